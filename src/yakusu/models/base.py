@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from yakusu.config import ModelConfig
+from yakusu.models.dropout import Dropout
 from yakusu.text.vocabulary import PAD
 
 Tensors = list[Tensor]
@@ -47,7 +48,7 @@ class Network(nn.Module):
         self.target_embedding = nn.Embedding(config.target_vocabulary, config.width)
         self.output = nn.Linear(config.width, config.target_vocabulary)
         self.output.weight = self.target_embedding.weight
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         for embedding in (self.source_embedding, self.target_embedding):
             nn.init.normal_(embedding.weight, std=0.5 * config.width**-0.5)
         nn.init.zeros_(self.output.bias)

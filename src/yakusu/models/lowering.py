@@ -132,9 +132,6 @@ class _Recorder(TorchFunctionMode):
     def lower_cumsum(self, _: Tensor, x: Tensor, axis: int) -> str:
         return self.node("CumSum", self.name(x), self.constant(axis))
 
-    def lower_dropout(self, _: Tensor, x: Tensor, **__: Any) -> str:
-        return self.name(x)
-
     def lower_to(self, result: Tensor, x: Tensor, *_: Any) -> str:
         return self.node("Cast", self.name(x), to=_TYPES[result.dtype])
 

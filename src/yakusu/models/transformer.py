@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from yakusu.config import MAX_TOKENS, ModelConfig
 from yakusu.models.base import Network, Rows, Step, Tensors, attend, padding_bias
+from yakusu.models.dropout import Dropout
 from yakusu.text.vocabulary import PAD
 
 
@@ -28,7 +29,7 @@ class Block(nn.Module):
         super().__init__()
         self.norm = nn.LayerNorm(config.width)
         self.out = nn.Linear(inner_width, config.width)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         # Each layer starts as the identity, which lets a high learning rate begin at once.
         nn.init.zeros_(self.out.weight)
         nn.init.zeros_(self.out.bias)

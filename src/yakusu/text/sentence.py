@@ -1,7 +1,7 @@
 """One sentence on its way through the model: spans out, and back in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from yakusu.text.numbers import english_mentions, ordinal_suffix
@@ -23,7 +23,7 @@ _ONLY_QUOTED = pattern('["“][^"“”]*[^"“”\\s][^"“”]*["”]')
 _ADDED_SCALE = pattern(
     f"(?<=[{SLOTS[0]}-{SLOTS[PER_SENTENCE - 1]}]) (?:hundred|thousand|[a-z]+illion)\\b"
 )
-_VOWEL_SOUND = pattern(
+VOWEL_SOUND = pattern(
     r"(?i:(?!uni|us[eaub]|u[ikrx]l?\b|uti|eu|one\b)[aeiou]|hour|honest|honou?r|8|1[18](?![0-9]))"
     r"|[FHLMNRSX][A-Z]{1,3}\b"
 )
@@ -61,12 +61,12 @@ class Sentence(NamedTuple):
 
     def hiding_lost(self, outputs: Sequence[str]) -> "Sentence | None":
         """This sentence with more of it hidden, if an output lost something. The best is first."""
-        if self.spans and (lost := {span for output in outputs for span in self._lost(output)}):
-            spans = (span._replace(soft=False) if span in lost else span for span in self.spans)
-            return self._replace(spans=tuple(spans))
+        if self.spans and any(map(self._loses_span, outputs)):
+            # All at once, as in training: one by one, the next try would often lose another.
+            return self._replace(spans=tuple(span._replace(soft=False) for span in self.spans))
         return self._hiding_quotation(outputs[0]) if "「" in self.text else None
 
-    def _lost(self, output: str) -> Iterator[Protected]:
+    def _loses_span(self, output: str) -> bool:
         soft = [span for span in self.spans if span.soft]
         mentions = english_mentions(output) if soft else []
         for span in soft:
@@ -74,7 +74,8 @@ class Sentence(NamedTuple):
             if mention:
                 mentions.remove(mention)
             elif span.value is not None or not re.search(rf"\b{re.escape(span.english)}\b", output):
-                yield span
+                return True
+        return False
 
     def _hiding_quotation(self, output: str) -> "Sentence | None":
         """If `output` is only the quotation, keep that, and translate its frame around a slot."""
@@ -96,7 +97,7 @@ class Sentence(NamedTuple):
         article, _, suffix, stop = match.groups("")
         english, output = span.english, match.string
         if article:
-            article = article[0] + ("n " if _VOWEL_SOUND.match(english) else " ")
+            article = article[0] + ("n " if VOWEL_SOUND.match(english) else " ")
         if span.kind is not Kind.NUMBER or span.cue or not english[-1].isdigit():
             suffix = ""  # a name or a term comes out as given, and a time is already whole
         elif len(suffix) == 2:
