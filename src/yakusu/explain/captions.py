@@ -67,8 +67,10 @@ def footnote(tree: Tree) -> str:
             label.startswith(JOINED) for label in labels
         ),
         f"The token {SPACE} is a space.": SPACE in labels,
-        "A cut that is cheaper than a kept candidate has the same token as a cheaper one, or "
-        "would have begun a loop, or put off a name or number.": tree.rounds[-1].guided
+        "A cut that is cheaper than a kept candidate has the same token as a cheaper one, has "
+        "trailed too long, or would have begun a loop or put off a name or number.": tree.rounds[
+            -1
+        ].guided
         and any(map(_cuts_out_of_turn, tree.steps)),
     }
     return " ".join(note for note, needed in notes.items() if needed)

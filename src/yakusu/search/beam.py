@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from yakusu.search.finished import DEAREST, Finished
+from yakusu.search.pruning import Pruner
 from yakusu.search.rules import Constraints, LoopGuard
 from yakusu.search.types import (
     Alphabet,
@@ -57,6 +58,8 @@ class _Search:
         self.decoding = stepper.start([request.source for request in requests])
         self.constraints = Constraints(requests, alphabet)
         self.loops = LoopGuard(count, longest) if strategy.guided else None
+        prunes = 0 < strategy.margin < math.inf
+        self.pruner = Pruner(count, strategy.margin, strategy.width) if prunes else None
         self.finished = Finished(requests, strategy)
         self.alone = count == 1  # then NumPy's overhead is the cost, and scalars spare it
         self.places = np.full(count, strategy.width)  # left in each sentence's beam
@@ -82,8 +85,8 @@ class _Search:
             kept = self._choose(logp)
         else:
             ended, kept = self._end_chosen(*self._choose(logp))
-        if 0 < strategy.margin < math.inf:
-            kept = self._without_twins(*kept)
+        if self.pruner:
+            kept = self._prune(self.pruner, kept)
         if valid is not None:
             self._account(valid, *kept[:2], ended)
         self._advance(*kept)
@@ -140,15 +143,13 @@ class _Search:
         np.minimum.at(leaders, self.sentences, cheapest)
         return np.minimum(leaders + margin, bounds)[self.sentences]
 
-    def _without_twins(self, rows: Ints, tokens: Ints, costs: Floats) -> Candidates:
-        """Two hypotheses that have met at the same token mostly go on alike, so one is enough."""
-        if len(rows) > 1:
-            keys = list(zip(self.sentences[rows].tolist(), tokens.tolist(), strict=True))
-            first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
-            if len(first) < len(keys):
-                kept = np.array(sorted(first.values()))
-                return rows[kept], tokens[kept], costs[kept]
-        return rows, tokens, costs
+    def _prune(self, pruner: Pruner, candidates: Candidates) -> Candidates:
+        rows, tokens, costs = candidates
+        kept = pruner.keep(*(part.tolist() for part in (self.sentences[rows], *candidates)))
+        if len(kept) == len(rows):
+            return candidates
+        indices = np.array(kept)
+        return rows[indices], tokens[indices], costs[indices]
 
     def _end_chosen(self, rows: Ints, tokens: Ints, costs: Floats) -> tuple[Ints, Candidates]:
         """The rows that EOS won a place for, and the candidates that go on."""
