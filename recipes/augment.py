@@ -1,4 +1,4 @@
-"""Training pairs made from EDICT and ENAMDICT, for the words that the corpora are too small to teach.
+"""Training pairs made from EDICT and ENAMDICT, for words that the corpora do not teach.
 
 It writes entries.tsv (words, phrases and names by themselves), lists.tsv (short lists of them),
 and everyday.tsv and news.tsv (real sentences, with other words put in the place of some).
@@ -22,7 +22,9 @@ from yakusu.text.sentence import VOWEL_SOUND
 CASES = Path(__file__).parent.parent / "tests/text/cases.jsonl"
 _RUN = re.compile(f"[{KANJI}]{{2,}}|[{KATAKANA}]{{2,}}|(?<![0-9])[{KANJI}](?=[はがをの])")
 # What may follow each kind of word. A noun before する is a verb.
-_FOLLOWS = defaultdict(lambda: "[はがをにのとへもや、・]|で(?!き)|から|さん|氏", adjective="[なだで]")
+_FOLLOWS = defaultdict(
+    lambda: "[はがをにのとへもや、・]|で(?!き)|から|さん|氏", adjective="[なだで]"
+)
 _LISTED = {"noun": 15, "place": 1, "person": 1, "foreign place": 1, "foreign person": 2}
 _SENTENCE_LIKE = re.compile(r".* .* .*|.*[?!]")
 _A_PHRASE = re.compile(r"(?:an?|the|of|in|on|at|by|for|with|as|being|having|not|\w+ing) |.*one's")
@@ -36,7 +38,9 @@ class Lexicon:
         self.pools = defaultdict(lambda: ([], []))
         for entry in [*words.values(), *(n for n in names.values() if n.japanese not in words)]:
             entry = self.named(entry)
-            if len(entry.english.split()) <= 3 and not re.search("[?!,]|one's|^an? ", entry.english):
+            if len(entry.english.split()) <= 3 and not re.search(
+                "[?!,]|one's|^an? ", entry.english
+            ):
                 # Most is gained from words that are common in Japanese and rare in the corpora.
                 worth = min(entry.frequency + 1e-8, 2e-5) ** 0.6 / (1 + met[entry.japanese] / 30)
                 entries, totals = self.pools[entry.kind]
@@ -79,7 +83,10 @@ def entries(lexicon):
         if entry.kind == "phrase" and not _A_PHRASE.match(english):
             spoken = _SENTENCE_LIKE.fullmatch(english) or japanese.endswith(("ます", "です", "い"))
             if spoken:
-                yield japanese + "。", english[0].upper() + english[1:] + "." * english[-1].isalpha()
+                yield (
+                    japanese + "。",
+                    english[0].upper() + english[1:] + "." * english[-1].isalpha(),
+                )
                 continue
         is_name = entry is lexicon.names.get(japanese)
         if is_name and japanese in lexicon.words:

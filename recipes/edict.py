@@ -79,7 +79,9 @@ def read_names(path):
         foreign = _KATAKANA_WORD.fullmatch(name)
         if foreign or (len(name) > 1 and name in japanese):
             # English spells Satou and Oono without their long vowels.
-            spelt = [(g if foreign else re.sub("(?i)(o)[ou]|(u)u", r"\1\2", g), k) for g, k in options]
+            spelt = [
+                (g if foreign else re.sub("(?i)(o)[ou]|(u)u", r"\1\2", g), k) for g, k in options
+            ]
             spelt.sort(key=lambda option: -in_english(option[0]))
             glosses, kind = [gloss for gloss, _ in spelt], "foreign " * bool(foreign) + spelt[0][1]
             frequency = japanese.get(name, min(in_english(glosses[0]), 1e-6) / 10)

@@ -47,3 +47,25 @@ def test_adapting_learns_characters_that_the_model_never_saw(train, tmp_path):
 def test_a_single_pair_is_enough_for_a_model(train, tmp_path):
     train(tmp_path, 30, [("猫だ。", "A cat.")], config=None)
     assert Translator(tmp_path).translate("猫だ。") == "A cat."
+
+
+def test_a_student_learns_the_teachers_translations_and_not_the_corpuss(train, tmp_path):
+    train(tmp_path / "teacher", 300, toy_pairs(1500))
+    pairs, options = toy_pairs(1600, 1), {"teacher": tmp_path / "teacher"}
+    wrong = [(ja, en.replace("cat", "dog")) for ja, en in pairs[100:]]
+    train(tmp_path / "student", 300, wrong, **options)
+    cats = [pair for pair in pairs[:100] if "猫" in pair[0]]
+    assert share_right(Translator(tmp_path / "student").translate(ja for ja, _ in cats), cats) > 0.7
+    with pytest.raises(YakusuError, match="--teacher differs"):
+        train(tmp_path / "student", 301, wrong)
+
+
+def test_adapting_keeps_a_word_that_the_new_corpus_lacks(train, tmp_path):
+    train(tmp_path / "base", 300, toy_pairs(1500))
+    cats = [pair for pair in toy_pairs(100, 2) if "猫" in pair[0]]
+    others = [pair for pair in toy_pairs(600, 1) if "猫" not in pair[0]]
+    (tmp_path / "steps.toml").write_text("batch_tokens = 256\nbatches_per_step = 1")
+    train(
+        tmp_path / "new", 200, others, start_from=tmp_path / "base", config=tmp_path / "steps.toml"
+    )
+    assert share_right(Translator(tmp_path / "new").translate(ja for ja, _ in cats), cats) > 0.7

@@ -2,12 +2,14 @@ import itertools
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 import torch
 from toy import toy_pairs
 
 from yakusu.config import ModelConfig
 from yakusu.errors import YakusuError
+from yakusu.models.dropout import Dropout
 from yakusu.text.slots import SLOT
 from yakusu.text.vocabulary import Vocabulary
 from yakusu.training.budget import rate_factor
@@ -15,7 +17,7 @@ from yakusu.training.examples import Examples
 from yakusu.training.loss import output_loss
 from yakusu.training.masking import mask_pair
 from yakusu.training.optimiser import orthogonalise
-from yakusu.training.preparation import clean
+from yakusu.training.preparation import Corpus, Preparation, clean
 from yakusu.training.settings import Settings, choose
 from yakusu.training.terms import find_terms
 
@@ -110,3 +112,27 @@ def test_a_bad_config_is_refused(changes):
 def test_a_vocabulary_grows_to_hold_its_characters():
     sentences = [chr(0x4E00 + index) * 3 for index in range(500)]
     assert len(Vocabulary.learn(sentences, 310, spaced=False, threads=1)) > 500
+
+
+def test_sampled_copies_spell_the_same_pair_in_other_pieces():
+    pairs, dropped = toy_pairs(50), Counter()
+
+    def targets():
+        preparation = Preparation([Corpus(pairs)], 50, seed=1)
+        vocabularies = preparation.learn_vocabularies(ModelConfig(), 1)
+        batch = preparation.examples(vocabularies, 4, dropped).batch(np.arange(200))
+        return vocabularies.target, [tuple(row) for row in batch.target.tolist()]
+
+    vocabulary, rows = targets()
+    assert list(map(vocabulary.decode, rows)) == [en for _, en in pairs for _ in range(4)]
+    assert len(set(rows)) > 50 and not dropped
+    assert targets()[1] == rows
+
+
+def test_dropout_keeps_the_mean_and_follows_the_seed():
+    dropout, ones = Dropout(0.25), torch.ones(300, 400)
+    masks = [(torch.manual_seed(seed), dropout(ones))[1] for seed in (0, 0, 1)]
+    assert float((masks[0] == 0).float().mean()) == pytest.approx(0.25, abs=0.01)
+    assert float(masks[0].mean()) == pytest.approx(1, abs=0.01)
+    assert torch.equal(masks[0], masks[1]) and not torch.equal(masks[0], masks[2])
+    assert dropout.eval()(ones) is ones

@@ -22,6 +22,7 @@ DEFAULT_MINUTES = 30
 )
 @click.option("--dev", metavar="FILE", help="Pairs to validate on. [default: held out of CORPUS]")
 @click.option("--from", "start_from", metavar="MODEL", help="Adapt a model folder, or `bundled`.")
+@click.option("--teacher", metavar="MODEL", help="Learn its translations of CORPUS's Japanese.")
 @click.option(
     "--weight", type=float, multiple=True, metavar="W",
     help="How often to meet a corpus; once for each, in order.",
@@ -63,5 +64,8 @@ def train(
     from yakusu.training.job import Job
     from yakusu.training.preparation import Corpus
 
-    weighted = list(map(Corpus, pairs, weights))
-    Job(weighted, out, budget, dev=dev_pairs, dropped=dropped, **choices).run()
+    job = Job(
+        [*map(Corpus, pairs, weights)], out, budget, dev=dev_pairs, dropped=dropped, **choices
+    )
+    del pairs  # so that the job can free them
+    job.run()

@@ -32,7 +32,9 @@ class Batch(NamedTuple):
         return int((self.target != PAD).sum())
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(*(part.to(device, non_blocking=True) for part in self))
+        # From pinned memory the copy does not wait for the card to finish the last batch.
+        parts = [part.pin_memory() for part in self] if device.type == "cuda" else self
+        return Batch(*(part.to(device, non_blocking=True) for part in parts))
 
 
 @dataclass

@@ -29,13 +29,14 @@ from yakusu.training.curve import draw_curve
 from yakusu.training.examples import Examples
 from yakusu.training.learner import Learner, expected_speed
 from yakusu.training.monitor import Monitor
-from yakusu.training.preparation import Corpus, Pair, Preparation, clean, hold_out
+from yakusu.training.preparation import Corpus, Pair, Preparation, clean, distilled, hold_out
 from yakusu.training.run_folder import RunFolder
 from yakusu.training.settings import PRESETS, Settings, choose, for_adapting, read_config
 from yakusu.training.team import Team, joined
 from yakusu.training.trainer import Trainer
 from yakusu.training.tuning import tune_process
 from yakusu.training.validation import dev_bleu
+from yakusu.translator import Translator
 
 _DEV_PAIRS = 400
 _MOST_VALIDATED = 600
@@ -51,6 +52,7 @@ class Job:
     preset: str | None = None
     dev: Sequence[Pair] = ()
     start_from: str | None = None
+    teacher: str | None = None
     config: Path | None = None
     threads: int | None = None
     device: str = "auto"
@@ -58,7 +60,7 @@ class Job:
     dropped: Counter[str] = field(default_factory=Counter)  # rows that reading already dropped
 
     def run(self) -> list[dict[str, float]]:
-        """Train, or resume, and write the model. Returns the learning curve."""
+        """Train, or resume, and write the model. Returns the learning curve. A job runs once."""
         tune_process()
         identity, folder = self._identity(), RunFolder(self.out)
         with joined(find_device(self.device)) as team:
@@ -70,11 +72,16 @@ class Job:
                 team.wait()
                 settings = folder.settings(identity)
                 assert settings
+                self._let_go_of_text()
                 return self._train(folder, settings, team)
 
     @cached_property
     def _base(self) -> ModelFolder | None:
         return ModelFolder.open(self.start_from) if self.start_from else None
+
+    @cached_property
+    def _teacher(self) -> ModelFolder | None:
+        return ModelFolder.open(self.teacher) if self.teacher else None
 
     @cached_property
     def _held_out(self) -> Sequence[Pair]:
@@ -100,6 +107,7 @@ class Job:
             "--weight": [corpus.weight for corpus in self.corpora],
             "--preset": preset,
             "--from": self._base and self._base.checksum,
+            "--teacher": self._teacher and self._teacher.checksum,
             "--seed": self.seed,
             "--config": read_config(self.config) if self.config else {},
         }
@@ -114,6 +122,10 @@ class Job:
         )
         if self._base and settings.model != self._base.config:
             raise YakusuError("--config cannot change the shape of the model of --from")
+        if self._teacher:
+            self._monitor.say("Translating the sources with the teacher.")
+            teacher = Translator(self._teacher.path, threads=self.threads, device=str(team.device))
+            corpora = [distilled(corpus, teacher) for corpus in corpora]
         self._monitor.say("Preparing the data.")
         preparation = Preparation(corpora, settings.vocabulary_sample, self.seed)
         if self._base:
@@ -122,11 +134,18 @@ class Job:
             vocabularies = preparation.learn_vocabularies(settings.model, torch.get_num_threads())
         source, target = map(len, vocabularies)
         model = replace(settings.model, source_vocabulary=source, target_vocabulary=target)
-        examples = preparation.examples(vocabularies, self.dropped)
+        examples = preparation.examples(vocabularies, settings.subword_samples, self.dropped)
         self._require_rows(len(examples))
         self._monitor.dropped(self.dropped)
-        self._monitor.say(f"Training on {len(examples):,} pairs.")
+        self._monitor.say(f"Training on {len(examples) // settings.subword_samples:,} pairs.")
         folder.begin(identity, replace(settings, model=model), vocabularies, examples)
+
+    def _let_go_of_text(self) -> None:
+        """The examples are on disk by now, and the pairs take several times their memory."""
+        # A corpus too small to spare any pairs is validated on itself.
+        dev = self._held_out or self.corpora[0].pairs
+        self._validated = dev[:: math.ceil(len(dev) / _MOST_VALIDATED)]
+        self.corpora = [Corpus([], corpus.weight) for corpus in self.corpora]
 
     def _choose(self, corpora: Sequence[Corpus], preset: str, team: Team) -> Settings:
         characters = sum(c.weight * sum(len(pair[1]) + 4 for pair in c.pairs) for c in corpora)
@@ -150,10 +169,7 @@ class Job:
         else:
             network = build(settings.model, settings.dropout)
             network.expect(examples.target_counts(weights, settings.model.target_vocabulary))
-        # A corpus too small to spare any pairs is validated on itself.
-        dev = self._held_out or self.corpora[0].pairs
-        dev = dev[:: math.ceil(len(dev) / _MOST_VALIDATED)]
-        validate = partial(dev_bleu, vocabularies=vocabularies, dev=dev)
+        validate = partial(dev_bleu, vocabularies=vocabularies, dev=self._validated)
         learner = Learner(network, settings, team)
         trainer = Trainer(
             folder, learner, settings, self.budget, validate, self._monitor, self.seed
@@ -167,6 +183,8 @@ class Job:
         if team.leads:
             network, bleu = trainer.chosen()
             about = {"steps": trainer.position.step, "dev_bleu": round(bleu, 2)}
+            if self._base:
+                about = self._base.about | about  # an imported model's credit and licence
             self._export(folder, network, vocabularies, examples, about)
             draw_curve(history, folder.path / "curve.png")
             before = f"{history[0]['bleu']:.1f} before and " if self._base else ""

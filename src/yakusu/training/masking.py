@@ -15,12 +15,15 @@ _TERM_HIDDEN = 0.12
 _FULL_STOP_DROPPED = 0.08  # headings and chat go without
 
 
+def plain_pair(japanese: str, english: str) -> tuple[str, str]:
+    return normalise(SLOT.sub("", japanese)), " ".join(SLOT.sub("", english).split())
+
+
 def mask_pair(
     japanese: str, english: str, terms: Mapping[str, str], rng: random.Random
 ) -> tuple[str, str]:
     """The pair as the model sees it. A span that the English lacks stays as text."""
-    japanese = normalise(SLOT.sub("", japanese))
-    english = " ".join(SLOT.sub("", english).split())
+    japanese, english = plain_pair(japanese, english)
     if rng.random() < _FULL_STOP_DROPPED:
         japanese = japanese.removesuffix("。")
     spans = find_spans(japanese)

@@ -45,7 +45,13 @@ class Optimiser:
             shape: torch.zeros_like(torch.stack(list(stack)))
             for shape, stack in self._stacks.items()
         }
-        self._adam = torch.optim.AdamW(self._others, betas=(0.9, 0.98), weight_decay=0, fused=True)
+        self._adam = torch.optim.AdamW(
+            self._others,
+            betas=(0.9, 0.98),
+            eps=settings.embedding_epsilon,
+            weight_decay=0,
+            fused=True,
+        )
 
     @torch.no_grad()
     def step(self, rate_factor: float) -> None:

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from sentencepiece import set_random_generator_seed
+
 from yakusu.config import ModelConfig
 from yakusu.corpus import source_key
 from yakusu.text.script import has_japanese
 from yakusu.text.vocabulary import Vocabularies, Vocabulary
 from yakusu.training.examples import Examples
-from yakusu.training.masking import mask_pair
+from yakusu.training.masking import mask_pair, plain_pair
 from yakusu.training.terms import find_terms
+from yakusu.translator import Translator
 
 Pair = tuple[str, str]
 
@@ -53,6 +56,12 @@ def clean(pairs: Sequence[Pair], held_out: Sequence[Pair], dropped: Counter[str]
     return list(kept)
 
 
+def distilled(corpus: Corpus, teacher: Translator) -> Corpus:
+    """With the teacher's translations, which are more regular than people's and easier to learn."""
+    sources = list(dict.fromkeys(japanese for japanese, _ in corpus.pairs))
+    return Corpus(list(zip(sources, teacher.translate(sources), strict=True)), corpus.weight)
+
+
 class Preparation:
     """Learns from a sample of the corpora, drawn in the proportions that training will see."""
 
@@ -76,21 +85,35 @@ class Preparation:
             Vocabulary.learn(targets, model.target_vocabulary, spaced=True, threads=threads),
         )
 
-    def examples(self, vocabularies: Vocabularies, dropped: Counter[str]) -> Examples:
-        return Examples.collect(self._tokenise(vocabularies, dropped))
+    def examples(self, vocabularies: Vocabularies, copies: int, dropped: Counter[str]) -> Examples:
+        set_random_generator_seed(self._rng.getrandbits(31))
+        return Examples.collect(
+            (number, source, target)
+            for number, corpus in enumerate(self._corpora)
+            for pair in corpus.pairs
+            for source, target in self._tokenise(pair, vocabularies, copies, dropped)
+        )
 
     def _tokenise(
-        self, vocabularies: Vocabularies, dropped: Counter[str]
-    ) -> Iterator[tuple[int, list[int], list[int]]]:
-        for number, corpus in enumerate(self._corpora):
-            for pair in corpus.pairs:
+        self, pair: Pair, vocabularies: Vocabularies, copies: int, dropped: Counter[str]
+    ) -> Iterator[tuple[list[int], list[int]]]:
+        for copy in range(copies):
+            if vocabularies.imported:
+                japanese, english = plain_pair(*pair)
+            else:
                 japanese, english = mask_pair(*pair, self._terms, self._rng)
-                source = vocabularies.source.encode(japanese)
-                target = vocabularies.target.encode(english)
-                shorter, longer = sorted((len(source), len(target)))
-                if longer > MAX_PAIR_TOKENS:
-                    dropped[f"over {MAX_PAIR_TOKENS} tokens"] += 1
-                elif longer > _MAX_LENGTH_RATIO * shorter + 8:
-                    dropped["one side far longer than the other"] += 1
-                else:
-                    yield number, source, target
+            cut = Vocabulary.sample if copy else Vocabulary.encode
+            source, target = cut(vocabularies.source, japanese), cut(vocabularies.target, english)
+            if not (fault := _fault(len(source), len(target))):
+                yield source, target
+            elif copy == 0:
+                dropped[fault] += 1
+                return
+
+
+def _fault(*lengths: int) -> str | None:
+    if max(lengths) > MAX_PAIR_TOKENS:
+        return f"over {MAX_PAIR_TOKENS} tokens"
+    if max(lengths) > _MAX_LENGTH_RATIO * min(lengths) + 8:
+        return "one side far longer than the other"
+    return None

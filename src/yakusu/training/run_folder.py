@@ -18,7 +18,7 @@ from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.examples import Examples
 from yakusu.training.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 _LOCK = "yakusu.lock"
 
 # Groups of named tensors: "weights", "optimiser" and "best".
@@ -95,10 +95,10 @@ class RunFolder:
             return None
         with self._reading(self._plan):
             plan = json.loads(self._plan.read_bytes())
-            if plan["format"] != FORMAT:
+            if plan["format"] > FORMAT:
                 raise YakusuError(f"{self.out} was trained by a newer yakusu; upgrade to resume it")
             for what, value in identity.items():
-                if plan["identity"][what] != value:
+                if plan["identity"].get(what) != value:
                     raise YakusuError(
                         f"{self.out} holds a run whose {what} differs; choose a new --out"
                     )

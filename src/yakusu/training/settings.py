@@ -28,11 +28,15 @@ class Settings:
     batches_per_step: int = 2
     matrix_rate: float = 0.01
     embedding_rate: float = 0.005
+    # Adam steps at the full rate along any gradient above this, however faint.
+    embedding_epsilon: float = 1e-8
     weight_decay: float = 0.03
     warmup_steps: int = 40
     dropout: float = 0.0
     label_smoothing: float = 0.1
     vocabulary_sample: int = 100_000
+    # Copies of each pair, of which all but the first are cut into subwords at random.
+    subword_samples: int = 1
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
@@ -41,7 +45,8 @@ class Settings:
     def overridden(self, changes: dict[str, Any]) -> Self:
         """With the values of a config file, whose keys are these fields and the model's."""
         own, model = asdict(self), asdict(self.model)
-        del own["model"], model["architecture"]
+        del own["model"]
+        model = {key: value for key, value in model.items() if type(value) is int}  # its sizes
         for key, value in changes.items():
             table = model if key in model else own
             if key not in table:
@@ -95,5 +100,13 @@ def for_adapting(model: ModelConfig, corpus_tokens: float, budget_tokens: float)
     """Gentler settings, for weights that already translate."""
     settings = choose(model, corpus_tokens, budget_tokens)
     return replace(
-        settings, model=model, matrix_rate=0.0005, embedding_rate=0.0005, weight_decay=0.0
+        settings,
+        model=model,
+        matrix_rate=0.0007,
+        embedding_rate=0.001,
+        # Every word that the new corpus lacks has a faint gradient towards never being written,
+        # and following it is most of what a model would forget.
+        embedding_epsilon=1e-4,
+        weight_decay=0.0,
+        subword_samples=1,
     )

@@ -21,6 +21,7 @@ from yakusu.training.settings import Settings
 
 CHECKPOINT_SECONDS = 120
 _VALIDATIONS = 10
+_VALIDATION_SHARE = 0.03  # of a timed run, at most
 _GROWTHS = 10
 # Dev BLEU is noisy, so an earlier checkpoint must beat the last one clearly to replace it.
 _CLEARLY_BETTER = 0.5
@@ -55,7 +56,7 @@ class Trainer:
         self.budget.spent_before = self.position.seconds
         self._best: dict[str, Tensor] = saved.get("best", {})
         self._losses: list[float] = []
-        self._saved_at = time.monotonic()
+        self._saved_at = self._next_validation = time.monotonic()
         if saved:
             self.learner.network.load_state_dict(saved["weights"])
             self.learner.optimiser.restore(saved.get("optimiser", {}))
@@ -106,7 +107,9 @@ class Trainer:
     def record(self) -> None:
         """Validate, log, and remember the weights if they are the best so far."""
         position, weights = self.position, self.learner.weights()
+        started = time.monotonic()
         bleu = self.validate(self.learner.network)
+        self._next_validation = started + (time.monotonic() - started) / _VALIDATION_SHARE
         row = {"step": position.step, "tokens": position.tokens, "bleu": bleu}
         if self._losses:
             row["loss"] = sum(self._losses) / len(self._losses)
@@ -145,7 +148,9 @@ class Trainer:
         return self.budget.progress(self.position.step, self.position.first_step_at)
 
     def _validation_is_due(self) -> bool:
-        """At each tenth of the budget; a very short run validates less often."""
+        """At each tenth of the budget; less often in a short run, or where it is slow."""
+        if self.budget.minutes and time.monotonic() < self._next_validation:
+            return False
         last = self.position.history[-1] if self.position.history else {"step": 0, "seconds": 0}
         then = self.budget.progress(int(last["step"]), self.position.first_step_at, last["seconds"])
         now = self._progress()
