@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from peer import Peer
 from sacrebleu import corpus_bleu, corpus_chrf
-from timing import YAKUSU, distinct_pairs, in_turns, report, spread, timed, watch
+from timing import YAKUSU, distinct_pairs, fastest, in_turns, report, spread, timed, watch
 
 from yakusu import Translator
 from yakusu.hardware import usable_cores
@@ -46,11 +46,11 @@ class Race:
 
     def bulk(self, work, dev, test, beam):
         sample, sources = [ja for ja, _ in dev], [ja for ja, _ in test]
-        threads, batch = self._fastest(
+        threads, batch = fastest(
             {
                 (threads, batch): partial(peer.translate, sample, beam, batch)
                 for threads, peer in self.peers.items()
-                for batch in (16, 32, 64, 128)
+                for batch in (4, 8, 16, 32, 64, 128)[beam == 1 :][:5]
                 if math.prod(threads) == usable_cores()
             }
         )
@@ -80,7 +80,7 @@ class Race:
         def each(translate, pairs):
             return [timed(partial(translate, [source]))[0] * 1000 for source, _ in pairs]
 
-        threads = self._fastest({t: partial(each, p.translate, dev) for t, p in self.peers.items()})
+        threads = fastest({t: partial(each, p.translate, dev) for t, p in self.peers.items()})
         engines = {PEER: self.peers[threads].translate, OURS: self.ours.translate}
         rounds = [{name: each(e, test) for name, e in engines.items()} for _ in range(self.rounds)]
         for label, percent in (("median", 50), ("95th percentile", 95)):
@@ -97,10 +97,6 @@ class Race:
         return _latency_row(
             "A whole process", {n: np.multiply(s, 1000) for n, s in seconds.items()}
         )
-
-    def _fastest(self, works):
-        seconds, _ = in_turns(works, 2)
-        return min(seconds, key=lambda setting: min(seconds[setting]))
 
     def _peak_memory(self, sources, beam, peer_settings):
         commands = {
@@ -125,6 +121,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds tatoeba, kyoto and alt, with dev and test")
     parser.add_argument("--model", default="bundled", type=_model)
+    parser.add_argument(
+        "--marian",
+        metavar="FOLDER|random",
+        help="race a Marian checkpoint instead, with transformers too",
+    )
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--json", default="decode.json")
@@ -137,6 +138,12 @@ def main():
         return distinct_pairs(dev), distinct_pairs(test)
 
     (short_dev, short), (long_dev, long) = sets("tatoeba"), sets("kyoto", "alt")
+    if arguments.marian:
+        from marian import race_marian
+
+        rows = race_marian(arguments.marian, arguments.data, short_dev, short, arguments.rounds)
+        report({"An imported model, beam 4": rows}, arguments.json)
+        return
     with tempfile.TemporaryDirectory() as export:
         subprocess.run([YAKUSU, "export", "--model", arguments.model, "--out", export], check=True)
         race = Race(arguments.model, export, arguments.rounds)

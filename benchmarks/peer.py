@@ -11,6 +11,7 @@ from sentencepiece import SentencePieceProcessor
 from yakusu.search.strategies import Options
 from yakusu.text.layout import lay_out
 from yakusu.text.slots import SLOT
+from yakusu.text.vocabulary import Vocabularies
 
 
 class Peer:
@@ -23,16 +24,20 @@ class Peer:
         )
         self.source = SentencePieceProcessor(str(Path(folder, "source.spm")))
         self.target = SentencePieceProcessor(str(Path(folder, "target.spm")))
+        self.imported = Vocabularies.read(Path(folder)).imported
 
-    def translate(self, lines, beam=4, batch_size=32):
+    def translate(self, lines, beam=4, batch_size=32, max_length=None):
         layouts = [lay_out(line) for line in lines]
         sentences = [sentence for layout in layouts for sentence in layout.sentences]
+        if self.imported:
+            sentences = [sentence.showing_all() for sentence in sentences]
         pieces = [self.source.encode(sentence.masked(), out_type=str) for sentence in sentences]
+        longest = max(map(len, pieces), default=0)
         results = self.engine.translate_batch(
             pieces,
             beam_size=beam,
             max_batch_size=batch_size,
-            max_decoding_length=Options().length_limit(max(map(len, pieces), default=0) + 1),
+            max_decoding_length=Options(max_length=max_length).length_limit(longest + 1),
         )
         outputs = iter(map(self._finish, sentences, results))
         return [layout.join([next(outputs) for _ in layout.sentences]) for layout in layouts]

@@ -38,6 +38,13 @@ def in_turns(works, rounds):
     return seconds, results
 
 
+def fastest(works):
+    """The key of the quickest work: one try for each, and two more for the three best."""
+    seconds, _ = in_turns(works, 1)
+    seconds, _ = in_turns({key: works[key] for key in sorted(seconds, key=seconds.get)[:3]}, 2)
+    return min(seconds, key=lambda key: min(seconds[key]))
+
+
 def spread(values, digits=0):
     low, middle, high = min(values), statistics.median(values), max(values)
     return f"{middle:,.{digits}f} ({low:,.{digits}f}-{high:,.{digits}f})"

@@ -1,6 +1,7 @@
 """A toy language that a tiny model learns in seconds: word for word, in reverse order."""
 
 import random
+import string
 
 WORDS = {
     "猫": "cat", "犬": "dog", "鳥": "bird", "魚": "fish", "山": "hill", "川": "river",
@@ -32,3 +33,17 @@ def toy_pairs(count, seed=0):
 def write_pairs(path, pairs):
     path.write_text("".join(f"{japanese}\t{english}\n" for japanese, english in pairs), "utf-8")
     return path
+
+
+# Letters and numbers that both languages write alike, which the model learns to copy.
+COPIED = [*map(str, range(31, 50)), *string.ascii_uppercase[1:18]]
+
+
+def copying_pairs(count, seed):
+    rng, pairs = random.Random(seed), []
+    for _ in range(count):
+        words = rng.sample(list(WORDS), rng.randint(0, 2))
+        words.insert(rng.randint(0, len(words)), rng.choice([*COPIED, *WORDS]))
+        english = " ".join(WORDS.get(word, word) for word in reversed(words))
+        pairs.append((" ".join(words) + "。", english + "."))
+    return pairs

@@ -19,3 +19,8 @@ class ModelConfig:
     # Heads of keys and values in the decoder's self-attention. With one (multi-query
     # attention), a beam has a quarter of the cache to reorder at each step.
     cache_heads: int = 1
+    # Where an imported Marian model differs from our own Transformers.
+    post_norm: bool = False  # a norm after each residual sum, not before each branch
+    activation: str = "relu"  # or "silu", "gelu"
+    scaled_embeddings: bool = True  # by the square root of the width
+    starts_with_pad: bool = False  # the decoder's first input, in place of EOS

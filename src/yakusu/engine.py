@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yakusu.runtime.stand_ins import StandIns
 from yakusu.search.beam import Watcher, search
 from yakusu.search.strategies import Options, widen_until_proved
 from yakusu.search.types import Alphabet, Request, Result, Stepper, Strategy
@@ -13,7 +14,7 @@ from yakusu.text.slots import SLOTS
 from yakusu.text.vocabulary import EOS, PAD, UNKNOWN, Vocabularies
 
 # A batch is as large as keeps its tensors in the processor's cache, and a wide beam in memory.
-_BATCH_TOKENS = 1280
+_BATCH_TOKENS = 800
 _BATCH_ROWS = 1024
 _TOKENS_WORTH_A_THREAD = 24
 
@@ -36,6 +37,19 @@ class Engine:
         self.alphabet = Alphabet(EOS, reserved, np.array(target.blanks()), target.decode)
 
     def translate(
+        self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
+    ) -> list[Outcome]:
+        # Only the fast search tries again, so the others must hide their spans from the start.
+        readings = (
+            list(map(self.first_reading, sentences)) if options.search == "fast" else sentences
+        )
+        return self._translate(readings, options, strategy)
+
+    def first_reading(self, sentence: Sentence) -> Sentence:
+        """An imported model does best on the text as it is, so nothing is hidden until lost."""
+        return sentence.showing_all() if self.vocabularies.imported else sentence
+
+    def _translate(
         self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
     ) -> list[Outcome]:
         requests = self.requests(sentences, options)
@@ -62,9 +76,13 @@ class Engine:
     def search(
         self, requests: Sequence[Request], strategy: Strategy, watch: Watcher | None = None
     ) -> list[Result]:
+        stepper = self.stepper
+        if self.vocabularies.imported:
+            stepper = StandIns(stepper, self.vocabularies.source)
+
         def run(batch: list[int]) -> list[Result]:
             chosen = [requests[index] for index in batch]
-            return search(self.stepper, self.alphabet, chosen, strategy, watch)
+            return search(stepper, self.alphabet, chosen, strategy, watch)
 
         batches = self._batches([len(request.source) for request in requests], strategy.width)
         if len(batches) > 1 and self.threads > 1:
@@ -83,7 +101,7 @@ class Engine:
         """Indices, longest first. The last batches shrink, so that the threads finish together."""
         order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
         batches, start, left = [], 0, sum(lengths)
-        least = min(max(left // self.threads, _TOKENS_WORTH_A_THREAD), _BATCH_TOKENS // 3)
+        least = min(max(left // self.threads, _TOKENS_WORTH_A_THREAD), _BATCH_TOKENS // 2)
         while start < len(order):
             tokens = min(max(left // self.threads, least), _BATCH_TOKENS)
             size = max(min(-(-tokens // lengths[order[start]]), _BATCH_ROWS // width), 1)
@@ -99,6 +117,6 @@ class Engine:
             if (again := sentence.hiding_lost([found.text for found in result.hypotheses]))
         }
         if stricter:
-            retried = self.translate(list(stricter.values()), options, strategy)
+            retried = self._translate(list(stricter.values()), options, strategy)
             for index, outcome in zip(stricter, retried, strict=True):
                 outcomes[index] = outcome

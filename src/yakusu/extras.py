@@ -7,6 +7,7 @@ from yakusu.errors import YakusuError
 _MODULES = {
     "train": ("torch", "onnx", "filelock", "matplotlib"),
     "serve": ("fastapi", "fastapi_offline", "httptools", "python_multipart", "uvicorn"),
+    "import": ("torch", "onnx", "huggingface_hub"),
     "ctranslate2": ("ctranslate2",),
 }
 

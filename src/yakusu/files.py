@@ -63,3 +63,13 @@ def written_whole(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(out: Path) -> Iterator[Path]:
+    """As `written_whole`, for an `--out` that must not exist yet, or be an empty folder."""
+    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+        raise YakusuError(f"{out} already exists; choose a new --out")
+    out.resolve().parent.mkdir(parents=True, exist_ok=True)
+    with written_whole(out.resolve()) as draft:
+        yield draft

@@ -96,9 +96,9 @@ def _attention_shares(outcome: Outcome, span: Span, vocabularies: Vocabularies) 
     """For each token of the translation, how much of its attention fell within `span`."""
     sentence, best = outcome.sentence, outcome.result.hypotheses[0]
     source = vocabularies.source.encode(sentence.masked())[:-1]
-    edges = np.cumsum([0, *vocabularies.source.byte_lengths(source)])
+    edges = np.cumsum([0, *vocabularies.source.byte_lengths(sentence.masked())])
     start, end = (_masked_bytes(sentence, edge) for edge in span)
-    inside = np.diff(edges.clip(start, end)) / np.diff(edges)  # [S]
+    inside = np.diff(edges.clip(start, end)) / np.diff(edges).clip(1)  # [S]
     if best.attention is None:
         # With no attention to go by, the words are taken to keep their order.
         return inside[np.arange(len(best.tokens)) * len(source) // len(best.tokens)]

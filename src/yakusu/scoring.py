@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)[.!?]+[
 
 
 def score(engine: Engine, layout: Layout, target: str) -> float:
-    pairs = zip(layout.sentences, _split(target, layout), strict=True)
+    pairs = zip(map(engine.first_reading, layout.sentences), _split(target, layout), strict=True)
     return sum((_score_sentence(engine, sentence, english) for sentence, english in pairs), 0.0)
 
 

@@ -7,8 +7,10 @@ from toy import toy_pairs
 
 from yakusu.config import ModelConfig
 from yakusu.models import build
+from yakusu.models.base import padding_bias
 from yakusu.models.stepper import TorchStepper
 from yakusu.models.storage import load_network, save_model
+from yakusu.models.transformer import Attention, fused_context, split_heads
 from yakusu.runtime.folder import ModelFolder
 from yakusu.runtime.onnx import OnnxStepper
 from yakusu.search.types import Request
@@ -91,3 +93,12 @@ def test_int8_graphs_and_their_dequantised_weights_stay_close(network, vocabular
     for stepper in (OnnxStepper(folder), TorchStepper(load_network(ModelFolder.open(folder)))):
         found = np.concatenate([logp for logp, _ in walk(stepper)])
         assert np.abs(found - expected).mean() < 0.1 * expected.std()
+
+
+@pytest.mark.parametrize("key_heads", [1, 4])
+def test_the_fused_attention_of_a_gpu_agrees_with_the_plain_one(key_heads):
+    torch.manual_seed(0)
+    layer, x = Attention(ModelConfig(width=32), key_heads, 0.0), torch.randn(2, 5, 32)
+    bias = padding_bias(torch.tensor([[4, 4, 4, 4, 4], [4, 4, 0, 0, 0]]), x)
+    fused = fused_context(split_heads(x, 4), *layer.remember(x), bias)
+    torch.testing.assert_close(fused, layer.context(x, layer.remember(x), bias))

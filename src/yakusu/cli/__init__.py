@@ -7,7 +7,17 @@ from typing import NoReturn
 
 import click
 
-from yakusu.cli import corpus, evaluate, explain, export, reproduce, serve, train, translate
+from yakusu.cli import (
+    corpus,
+    evaluate,
+    explain,
+    export,
+    import_,
+    reproduce,
+    serve,
+    train,
+    translate,
+)
 from yakusu.errors import YakusuError
 
 app = click.Group(
@@ -20,6 +30,7 @@ app = click.Group(
         evaluate.evaluate,
         reproduce.reproduce,
         corpus.app,
+        import_.import_,
         export.export,
     ],
     help="Japanese-to-English neural machine translation, offline.\n\n"

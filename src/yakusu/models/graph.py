@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-_CONTRIBUTED = {"FusedMatMul", "MatMulIntegerToFloat"}
+_CONTRIBUTED = {"FusedMatMul", "Gelu", "MatMulIntegerToFloat", "QuickGelu"}
 _TYPES = {"I8": TensorProto.INT8, "F32": TensorProto.FLOAT}
 
 

@@ -17,13 +17,14 @@ from torch.overrides import TorchFunctionMode
 from yakusu.models.graph import Graph
 from yakusu.runtime.weights import SCALE
 
-# The least and the greatest input of each linear layer, by the name of its weight.
+# The least and the greatest input of each linear layer, by the name of its weight. A layer
+# that has none is scaled row by row as it runs.
 Ranges = Mapping[str, tuple[float, float]]
 
 _TYPES = {torch.int64: TensorProto.INT64, torch.float32: TensorProto.FLOAT}
 _ELEMENTWISE = {
     "add": "Add", "sub": "Sub", "eq": "Equal", "__eq__": "Equal",
-    "relu_": "Relu", "sigmoid": "Sigmoid", "tanh": "Tanh",
+    "relu_": "Relu", "sigmoid": "Sigmoid", "tanh": "Tanh", "gelu": "Gelu",
 }  # fmt: skip
 _ALIASES = {"__getitem__": "index", "__ne__": "ne", "long": "to"}
 
@@ -73,8 +74,8 @@ class _Recorder(TorchFunctionMode):
     def lower_linear(self, _: Tensor, x: Tensor, weight: Tensor, bias: Tensor | None) -> str:
         stored, offset = self.name(weight), [] if bias is None else [self.name(bias)]
         matrix = self.node("Transpose", stored)  # folded when the graph is loaded
-        if not self._is_int8(stored):
-            product = self.node("MatMul", self.name(x), matrix)
+        if stored not in self.ranges or not self._is_int8(stored):
+            product = self._product(self.name(x), matrix, stored)
             return self.node("Add", product, *offset) if offset else product
         # Fixed scales, from calibration, keep a sentence's result apart from its neighbours'.
         low, high = self.ranges[stored]
@@ -86,6 +87,9 @@ class _Recorder(TorchFunctionMode):
         levels = self.node("QuantizeLinear", source, scale, zero)
         operands = (levels, matrix, scale, stored + SCALE, zero, "", *offset)
         return self.node("MatMulIntegerToFloat", *operands)
+
+    def lower_silu(self, _: Tensor, x: Tensor, **__: Any) -> str:
+        return self.node("QuickGelu", self.name(x), alpha=1.0)  # x times sigmoid(alpha x)
 
     def lower_embedding(self, _: Tensor, ids: Tensor, table: Tensor, **__: Any) -> str:
         return self._rows(table, self.name(ids))
@@ -169,6 +173,17 @@ class _Recorder(TorchFunctionMode):
 
     def lower_flatten(self, result: Tensor, x: Tensor, first: int, last: int = -1) -> str:
         return self._reshape(x, [0] * first + [-1] + list(result.shape[first + 1 :]))
+
+    def _product(self, x: str, matrix: str, stored: str) -> str:
+        if not self._is_int8(stored):
+            return self.node("MatMul", x, matrix)
+        one, zero = self.constant(1, np.float32), self.constant(128, np.uint8)
+        largest = self.node("ReduceMax", self.node("Abs", x), self.constant([-1]))
+        steps = self.node("Max", largest, self.constant(1e-6, np.float32))
+        steps = self.node("Div", steps, self.constant(127, np.float32))  # [..., 1]
+        levels = self.node("QuantizeLinear", self.node("Div", x, steps), one, zero)
+        product = self.node("MatMulIntegerToFloat", levels, matrix, one, stored + SCALE, zero)
+        return self.node("Mul", product, steps)
 
     def _reshape(self, x: Tensor, shape: list[int]) -> str:
         return self.node("Reshape", self.name(x), self.constant(shape))

@@ -45,7 +45,9 @@ def save_model(
     folder.mkdir()
     vocabularies.write(folder)
     (folder / WEIGHTS).write_bytes(save(_arrays(network, int8)))
-    stored, ranges = stored_tensors(folder / WEIGHTS), _calibrate(network, vocabularies, samples)
+    # An imported model's activations have outliers, which no fixed scale would suit.
+    ranges = {} if vocabularies.imported else _calibrate(network, vocabularies, samples)
+    stored = stored_tensors(folder / WEIGHTS)
     for name, (method, inputs) in _methods(network).items():
         graph = trace(network, method, inputs, Graph(stored), ranges)
         (folder / name).write_bytes(graph.SerializeToString())

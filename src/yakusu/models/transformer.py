@@ -1,4 +1,6 @@
-"""A pre-norm Transformer, laid out so that CTranslate2 can run the same weights."""
+"""The Transformer, laid out so that CTranslate2 can run the same weights."""
+
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -6,7 +8,13 @@ from torch import Tensor, nn
 from yakusu.config import MAX_TOKENS, ModelConfig
 from yakusu.models.base import Network, Rows, Step, Tensors, attend, padding_bias
 from yakusu.models.dropout import Dropout
-from yakusu.text.vocabulary import PAD
+from yakusu.text.vocabulary import EOS, PAD
+
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": Tensor.relu_,
+    "silu": nn.functional.silu,
+    "gelu": nn.functional.gelu,
+}
 
 
 def sinusoids(length: int, width: int) -> Tensor:
@@ -22,29 +30,39 @@ def join_heads(x: Tensor) -> Tensor:
     return x.transpose(1, 2).flatten(2)  # [B, H, T, E] -> [B, T, D]
 
 
+def fused_context(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    keys, values = (part.expand(-1, queries.shape[1], -1, -1) for part in (keys.mT, values))
+    return join_heads(nn.functional.scaled_dot_product_attention(queries, keys, values, bias))
+
+
 class Block(nn.Module):
-    """A residual branch: a norm, the subclass's own work, then a projection back."""
+    """A residual branch: the subclass's own work and a projection back, with a norm at one end."""
 
     def __init__(self, config: ModelConfig, inner_width: int, dropout: float) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(config.width)
+        self.norm, self.post_norm = nn.LayerNorm(config.width), config.post_norm
         self.out = nn.Linear(inner_width, config.width)
         self.dropout = Dropout(dropout)
         # Each layer starts as the identity, which lets a high learning rate begin at once.
         nn.init.zeros_(self.out.weight)
         nn.init.zeros_(self.out.bias)
 
+    def read(self, x: Tensor) -> Tensor:
+        return x if self.post_norm else self.norm(x)
+
     def add(self, x: Tensor, branch: Tensor) -> Tensor:
-        return x + self.dropout(self.out(branch))
+        x = x + self.dropout(self.out(branch))
+        return self.norm(x) if self.post_norm else x
 
 
 class FeedForward(Block):
     def __init__(self, config: ModelConfig, dropout: float) -> None:
         super().__init__(config, config.inner_width, dropout)
         self.inner = nn.Linear(config.width, config.inner_width)
+        self.activate = ACTIVATIONS[config.activation]
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.add(x, self.inner(self.norm(x)).relu_())
+        return self.add(x, self.activate(self.inner(self.read(x))))
 
 
 class Attention(Block):
@@ -67,15 +85,22 @@ class Attention(Block):
         context, weights = attend(split_heads(queries, self.heads), keys, values, bias, self.scale)
         return join_heads(context), weights
 
+    def context(self, queries: Tensor, memory: Tensors, bias: Tensor) -> Tensor:
+        """`look` without the weights, which a GPU's fused kernel never has to store."""
+        if queries.is_cpu:
+            return self.look(queries, memory, bias)[0]
+        keys, values = memory
+        return fused_context(split_heads(queries, self.heads), keys, values, bias)
+
 
 class SelfAttention(Attention):
     def forward(self, x: Tensor, bias: Tensor) -> Tensor:
-        normed = self.norm(x)
-        return self.add(x, self.look(self.query(normed), self.remember(normed), bias)[0])
+        normed = self.read(x)
+        return self.add(x, self.context(self.query(normed), self.remember(normed), bias))
 
     def step(self, x: Tensor, cache: Tensors) -> tuple[Tensor, Tensors]:
         """x [N, D]; the cache holds keys and values, each [N, key heads, steps, E]."""
-        normed = self.norm(x)
+        normed = self.read(x)
         # Heads that share keys stand where a sequence's positions would: [N, key heads, G, E].
         shape = (self.key_heads, -1, self.head_width)
         keys, values = (
@@ -89,10 +114,10 @@ class SelfAttention(Attention):
 
 class CrossAttention(Attention):
     def forward(self, x: Tensor, memory: Tensors, bias: Tensor) -> Tensor:
-        return self.add(x, self.look(self.query(self.norm(x)), memory, bias)[0])
+        return self.add(x, self.context(self.query(self.read(x)), memory, bias))
 
     def step(self, x: Tensor, rows: Rows, memory: Tensors, bias: Tensor) -> tuple[Tensor, Tensor]:
-        context, weights = self.look(rows.spread(self.query(self.norm(x))), memory, bias)
+        context, weights = self.look(rows.spread(self.query(self.read(x))), memory, bias)
         return self.add(x, rows.collect(context)), weights
 
 
@@ -121,17 +146,18 @@ class Transformer(Network):
         self.decoder = nn.ModuleList(
             DecoderLayer(config, dropout) for _ in range(config.decoder_layers)
         )
-        self.encoder_norm = nn.LayerNorm(config.width)
-        self.decoder_norm = nn.LayerNorm(config.width)
-        # With identity layers and a tied output, a new decoder would be sure that each token
-        # follows itself. Mixed signs cancel that, and save hundreds of steps.
-        self.decoder_norm.weight.data[::2] *= -1
+        last_norm = nn.Identity if config.post_norm else nn.LayerNorm
+        self.encoder_norm, self.decoder_norm = last_norm(config.width), last_norm(config.width)
+        if isinstance(self.decoder_norm, nn.LayerNorm):
+            # With identity layers and a tied output, a new decoder would be sure that each token
+            # follows itself. Mixed signs cancel that, and save hundreds of steps.
+            self.decoder_norm.weight.data[::2] *= -1
 
     def forward(self, source: Tensor, previous: Tensor) -> Tensor:
         (bias, *memory), _ = self.encode(source)
         positions = torch.arange(previous.shape[1], device=previous.device)
         no_peeking = ((positions > positions[:, None]) * -1e9).to(bias)  # [T, T]
-        x = self._embed(self.target_embedding(previous), positions)
+        x = self._embed_target(previous, positions)
         for index, layer in enumerate(self._layers()):
             x = layer.attention(x, no_peeking)
             x = layer.cross_attention(x, memory[2 * index : 2 * index + 2], bias)
@@ -152,7 +178,7 @@ class Transformer(Network):
         self, tokens: Tensor, position: Tensor, rows: Rows, memory: Tensors, state: Tensors
     ) -> Step:
         bias, *memory = memory
-        x = self._embed(self.target_embedding(tokens), position)
+        x = self._embed_target(tokens, position)
         caches = []
         for index, layer in enumerate(self._layers()):
             own = slice(2 * index, 2 * index + 2)
@@ -162,8 +188,14 @@ class Transformer(Network):
             caches += cache
         return Step(self.decoder_norm(x), caches, weights)
 
+    def _embed_target(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        if self.config.starts_with_pad:
+            tokens = tokens * (tokens != EOS).long()  # EOS is read only at the start, and PAD is 0
+        return self._embed(self.target_embedding(tokens), positions)
+
     def _embed(self, embedded: Tensor, positions: Tensor) -> Tensor:
-        return self.dropout(embedded * self.config.width**0.5 + self.positions[positions])
+        scale = self.config.width**0.5 if self.config.scaled_embeddings else 1.0
+        return self.dropout(embedded * scale + self.positions[positions])
 
     def _layers(self) -> list[DecoderLayer]:
         return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]

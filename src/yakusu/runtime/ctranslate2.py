@@ -4,23 +4,37 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import TransformerSpec
+from ctranslate2.specs import Activation, TransformerSpec
 from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
 
 from yakusu.errors import YakusuError
-from yakusu.files import written_whole
+from yakusu.files import new_folder
 from yakusu.runtime.folder import ModelFolder
 from yakusu.runtime.weights import load_weights
-from yakusu.text.vocabulary import EOS, UNKNOWN
+from yakusu.text.vocabulary import EOS, PAD, UNKNOWN, Vocabularies
+
+_ACTIVATIONS = {"relu": Activation.RELU, "silu": Activation.SWISH, "gelu": Activation.GELU}
 
 
 def export_ctranslate2(folder: ModelFolder, out: Path) -> None:
     config, vocabularies = folder.config, folder.vocabularies()
     if config.architecture != "transformer":
         raise YakusuError(f"CTranslate2 runs Transformers, and this model is {config.architecture}")
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        raise YakusuError(f"{out} already exists; choose a new --out")
-    spec = TransformerSpec.from_config((config.encoder_layers, config.decoder_layers), config.heads)
+    with new_folder(out) as draft:
+        draft.mkdir()
+        _specify(folder, vocabularies).save(str(draft))
+        vocabularies.write(draft)
+
+
+def _specify(folder: ModelFolder, vocabularies: Vocabularies) -> TransformerSpec:
+    config = folder.config
+    spec = TransformerSpec.from_config(
+        (config.encoder_layers, config.decoder_layers),
+        config.heads,
+        pre_norm=not config.post_norm,
+        activation=_ACTIVATIONS[config.activation],
+    )
+    spec.encoder.scale_embeddings = spec.decoder.scale_embeddings = config.scaled_embeddings
     for layer in spec.decoder.layer:
         # Asked of the whole decoder, this would apply to its cross-attention too.
         layer.self_attention = MultiHeadAttentionSpec(True, num_heads_kv=config.cache_heads)
@@ -29,16 +43,13 @@ def export_ctranslate2(folder: ModelFolder, out: Path) -> None:
     spec.register_source_vocabulary(source)
     spec.register_target_vocabulary(target)
     spec.config.unk_token = target[UNKNOWN]
-    spec.config.bos_token = spec.config.eos_token = spec.config.decoder_start_token = target[EOS]
+    spec.config.bos_token = spec.config.eos_token = target[EOS]
+    spec.config.decoder_start_token = target[PAD if config.starts_with_pad else EOS]
     spec.config.add_source_eos = True
     spec.config.layer_norm_epsilon = 1e-5
     spec.validate()
     spec.optimize(quantization="int8")
-    out.resolve().parent.mkdir(parents=True, exist_ok=True)
-    with written_whole(out.resolve()) as draft:
-        draft.mkdir()
-        spec.save(str(draft))
-        vocabularies.write(draft)
+    return spec
 
 
 class _Filler:
@@ -51,7 +62,8 @@ class _Filler:
         self._linear(spec.decoder.projection, "output")
         for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
             stack.position_encodings.encodings = self._weights["positions"]
-            self._norm(stack.layer_norm, f"{side}_norm")
+            if stack.pre_norm:
+                self._norm(stack.layer_norm, f"{side}_norm")
             for index, layer in enumerate(stack.layer):
                 name = f"{side}.{index}"
                 self._attention(layer.self_attention, f"{name}.attention", "query key value")

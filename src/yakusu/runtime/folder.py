@@ -11,7 +11,7 @@ from yakusu.config import ModelConfig
 from yakusu.errors import YakusuError
 from yakusu.text.vocabulary import Vocabularies
 
-FORMAT = 1
+FORMAT = 2
 # The version of the normalising and the slots that a model is trained with.
 TEXT_PIPELINE = 1
 

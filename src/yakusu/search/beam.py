@@ -43,6 +43,17 @@ def search(
     return state.finished.results()
 
 
+def _under_the_top(logp: Floats, count: int) -> Floats:
+    """For each row, a value that its `count` greatest reach, and few others.
+
+    The greatest of each of some interleaved groups is enough to find one, and far quicker to
+    rank than the whole vocabulary.
+    """
+    groups = min(max(512, 4 * count), logp.shape[1])
+    whole = logp[:, : logp.shape[1] // groups * groups]
+    return np.partition(whole.reshape(len(logp), -1, groups).max(1), -count, 1)[:, -count]
+
+
 class _Search:
     def __init__(
         self,
@@ -126,7 +137,8 @@ class _Search:
         passing = logp >= floors.astype(logp.dtype)[:, None]
         if np.count_nonzero(passing) > max(64, 2 * strategy.width) * len(logp):
             # Too many to sort, and no row can fill more than the whole beam.
-            passing &= logp >= np.partition(logp, -strategy.width, 1)[:, -strategy.width, None]
+            floors = np.maximum(floors, _under_the_top(logp, strategy.width))
+            passing = logp >= floors.astype(logp.dtype)[:, None]
         return passing.ravel().nonzero()[0]
 
     def _ceilings(self, cheapest: Floats) -> Floats | float:

@@ -1,7 +1,7 @@
 """One sentence on its way through the model: spans out, and back in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from yakusu.text.numbers import english_mentions, ordinal_suffix
@@ -59,23 +59,29 @@ class Sentence(NamedTuple):
         slots, output = self.slots, _ADDED_SCALE.sub("", output)
         return _SLOT_IN_CONTEXT.sub(lambda match: self._fill(match, slots[match[2]]), output)
 
+    def showing_all(self) -> "Sentence":
+        return self._replace(spans=tuple(span._replace(soft=True) for span in self.spans))
+
     def hiding_lost(self, outputs: Sequence[str]) -> "Sentence | None":
         """This sentence with more of it hidden, if an output lost something. The best is first."""
-        if self.spans and any(map(self._loses_span, outputs)):
-            # All at once, as in training: one by one, the next try would often lose another.
-            return self._replace(spans=tuple(span._replace(soft=False) for span in self.spans))
+        if self.spans and (lost := {span for output in outputs for span in self._lost(output)}):
+            # Once there are slots, the rest go in together, or each try could lose one more.
+            hidden = self.spans if self.slots else lost
+            spans = (span._replace(soft=span not in hidden) for span in self.spans)
+            return self._replace(spans=tuple(spans))
         return self._hiding_quotation(outputs[0]) if "「" in self.text else None
 
-    def _loses_span(self, output: str) -> bool:
+    def _lost(self, output: str) -> Iterator[Protected]:
         soft = [span for span in self.spans if span.soft]
         mentions = english_mentions(output) if soft else []
-        for span in soft:
-            mention = next(filter(span.is_meant_by, mentions), None)
-            if mention:
+        # Longest first, and each once: the A of "A/B test" is not a second A.
+        for span in sorted(soft, key=lambda span: -len(span.english)):
+            if mention := next(filter(span.is_meant_by, mentions), None):
                 mentions.remove(mention)
-            elif span.value is not None or not re.search(rf"\b{re.escape(span.english)}\b", output):
-                return True
-        return False
+            elif span.value is None and (place := _whole(span.english).search(output)):
+                output = output[: place.start()] + " " + output[place.end() :]
+            else:
+                yield span
 
     def _hiding_quotation(self, output: str) -> "Sentence | None":
         """If `output` is only the quotation, keep that, and translate its frame around a slot."""
@@ -111,3 +117,8 @@ class Sentence(NamedTuple):
         left = " " * bool(_JOINS_ON.match(output[: match.start(2)][-1:]))
         right = " " * output[match.end() :][:1].isalnum()
         return article + left + english + suffix + stop + right
+
+
+def _whole(text: str) -> re.Pattern[str]:
+    """`text` where it is not a part of a longer word or number."""
+    return re.compile(rf"(?<![^\W_]){re.escape(text)}(?![^\W_]|[.,][0-9])")
