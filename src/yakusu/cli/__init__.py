@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs late, so that starting stays quick."""
 
+import gc
 import os
 import sys
 import warnings
@@ -40,6 +41,8 @@ app = click.Group(
 
 
 def main() -> NoReturn:
+    # Importing makes many objects and no garbage, and a short command is mostly importing.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     warnings.formatwarning = lambda message, *_, **__: f"yakusu: warning: {message}\n"
@@ -64,6 +67,7 @@ def main() -> NoReturn:
         _fail(f"{error.filename}: {reason}" if error.filename else reason)
     except KeyboardInterrupt:
         status = 130
+    gc.freeze()  # nor need they be searched on the way out
     sys.exit(status)
 
 

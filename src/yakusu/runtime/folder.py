@@ -27,7 +27,11 @@ ModelName = str | os.PathLike[str] | None
 
 
 def _checksum(path: Path) -> int:
-    return zlib.crc32(path.read_bytes())
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 16):  # small blocks stay in the cache, and need no new pages
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def write_manifest(folder: Path, config: ModelConfig, about: dict[str, Any]) -> None:
