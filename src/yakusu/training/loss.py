@@ -20,17 +20,19 @@ class _OutputLoss(torch.autograd.Function):
         # hidden [N, D], weight [V, D], bias [V], target [N]
         chunk = 512 if hidden.is_cpu else 16_384
         real = (target != PAD).to(hidden)[:, None]
-        weight_grad = torch.zeros_like(weight, dtype=torch.float32)
+        weight_grad = torch.zeros_like(weight)
         bias_grad = torch.zeros_like(bias, dtype=torch.float32)
         hidden_grads, losses = [], []
         for x, gold, counts in zip(*(t.split(chunk) for t in (hidden, target, real)), strict=True):
-            grad = torch.addmm(bias, x, weight.T).softmax(1)  # [chunk, V]
-            probability = grad.gather(1, gold[:, None]).float()
+            grad = (x @ weight.T).add_(bias).softmax(1)  # [chunk, V]
+            # Not `scatter_`, which on a CPU takes all of a bfloat16 tensor through fp32.
+            cells = torch.arange(len(x), device=x.device)[:, None], gold[:, None]
+            probability = grad[cells].float()
             losses.append(-(probability.clamp_min(1e-30).log() * counts).sum())
-            grad.scatter_(1, gold[:, None], (probability - (1 - smoothing)).to(grad))
+            grad[cells] = (probability - (1 - smoothing)).to(grad)
             grad.sub_(smoothing / len(weight))
             hidden_grads.append((grad @ weight) * counts)
-            weight_grad += grad.T @ (x * counts)
+            weight_grad.addmm_(grad.T, x * counts)
             bias_grad += (counts.T @ grad)[0]
         ctx.save_for_backward(torch.cat(hidden_grads), weight_grad, bias_grad)
         return torch.stack(losses).sum()
