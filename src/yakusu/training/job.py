@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import math
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -12,24 +11,22 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
 from yakusu.errors import YakusuError
 from yakusu.hardware import usable_cores
 from yakusu.models import build
-from yakusu.models.base import Network
 from yakusu.models.device import find_device
-from yakusu.models.storage import load_network, save_model
-from yakusu.runtime.folder import FILES, MANIFEST, ModelFolder
-from yakusu.search.types import Request
-from yakusu.text.vocabulary import PAD, Vocabularies
+from yakusu.models.storage import load_network
+from yakusu.runtime.folder import ModelFolder
+from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.budget import Budget
 from yakusu.training.curve import draw_curve
 from yakusu.training.examples import Examples
 from yakusu.training.learner import Learner, expected_speed
 from yakusu.training.monitor import Monitor
 from yakusu.training.preparation import Corpus, Pair, Preparation, clean, distilled, hold_out
+from yakusu.training.publishing import publish
 from yakusu.training.run_folder import RunFolder
 from yakusu.training.settings import PRESETS, Settings, choose, for_adapting, read_config
 from yakusu.training.team import Team, joined
@@ -40,7 +37,6 @@ from yakusu.translator import Translator
 
 _DEV_PAIRS = 400
 _MOST_VALIDATED = 600
-_CALIBRATION_SENTENCES = 96
 _CHARACTERS_PER_TOKEN = 4
 
 
@@ -63,12 +59,16 @@ class Job:
         """Train, or resume, and write the model. Returns the learning curve. A job runs once."""
         tune_process()
         identity, folder = self._identity(), RunFolder(self.out)
+        self._held_out = self._hold_out()
         with joined(find_device(self.device)) as team:
             torch.set_num_threads(self.threads or max(usable_cores() // team.neighbours, 1))
             self._monitor = Monitor(quiet=not team.leads)
             with folder.claimed() if team.leads else nullcontext():
                 if team.leads and not folder.settings(identity):
-                    self._begin(folder, identity, team)
+                    prepared = self._prepare(identity, team)
+                    self._let_go_of_text()  # first, since saving copies the examples
+                    folder.begin(identity, *prepared)
+                    del prepared
                 team.wait()
                 settings = folder.settings(identity)
                 assert settings
@@ -83,8 +83,7 @@ class Job:
     def _teacher(self) -> ModelFolder | None:
         return ModelFolder.open(self.teacher) if self.teacher else None
 
-    @cached_property
-    def _held_out(self) -> Sequence[Pair]:
+    def _hold_out(self) -> Sequence[Pair]:
         if self.dev:
             return self.dev
         pairs = [pair for corpus in self.corpora for pair in corpus.pairs]
@@ -112,7 +111,9 @@ class Job:
             "--config": read_config(self.config) if self.config else {},
         }
 
-    def _begin(self, folder: RunFolder, identity: dict[str, Any], team: Team) -> None:
+    def _prepare(
+        self, identity: dict[str, Any], team: Team
+    ) -> tuple[Settings, Vocabularies, Examples]:
         corpora = [
             Corpus(clean(c.pairs, self._held_out, self.dropped), c.weight) for c in self.corpora
         ]
@@ -138,14 +139,11 @@ class Job:
         self._require_rows(len(examples))
         self._monitor.dropped(self.dropped)
         self._monitor.say(f"Training on {len(examples) // settings.subword_samples:,} pairs.")
-        folder.begin(identity, replace(settings, model=model), vocabularies, examples)
+        return replace(settings, model=model), vocabularies, examples
 
     def _let_go_of_text(self) -> None:
-        """The examples are on disk by now, and the pairs take several times their memory."""
-        # A corpus too small to spare any pairs is validated on itself.
-        dev = self._held_out or self.corpora[0].pairs
-        self._validated = dev[:: math.ceil(len(dev) / _MOST_VALIDATED)]
-        self.corpora = [Corpus([], corpus.weight) for corpus in self.corpora]
+        """Pairs take several times the memory of their tokens. A few stay, to validate on."""
+        self.corpora = [Corpus(c.pairs[:_MOST_VALIDATED], c.weight) for c in self.corpora]
 
     def _choose(self, corpora: Sequence[Corpus], preset: str, team: Team) -> Settings:
         characters = sum(c.weight * sum(len(pair[1]) + 4 for pair in c.pairs) for c in corpora)
@@ -169,7 +167,10 @@ class Job:
         else:
             network = build(settings.model, settings.dropout)
             network.expect(examples.target_counts(weights, settings.model.target_vocabulary))
-        validate = partial(dev_bleu, vocabularies=vocabularies, dev=self._validated)
+        # A corpus too small to spare any pairs is validated on itself.
+        dev = self._held_out or self.corpora[0].pairs
+        dev = dev[:: math.ceil(len(dev) / _MOST_VALIDATED)]
+        validate = partial(dev_bleu, vocabularies=vocabularies, dev=dev)
         learner = Learner(network, settings, team)
         trainer = Trainer(
             folder, learner, settings, self.budget, validate, self._monitor, self.seed
@@ -185,33 +186,12 @@ class Job:
             about = {"steps": trainer.position.step, "dev_bleu": round(bleu, 2)}
             if self._base:
                 about = self._base.about | about  # an imported model's credit and licence
-            self._export(folder, network, vocabularies, examples, about)
+            publish(folder, network, vocabularies, examples, about, self.seed)
             draw_curve(history, folder.path / "curve.png")
             before = f"{history[0]['bleu']:.1f} before and " if self._base else ""
             after = " after" if self._base else ""
             self._monitor.say(f"Wrote {self.out}. Dev BLEU: {before}{bleu:.1f}{after}.")
         return history
-
-    def _export(
-        self,
-        folder: RunFolder,
-        network: Network,
-        vocabularies: Vocabularies,
-        examples: Examples,
-        about: dict[str, Any],
-    ) -> None:
-        picks = np.random.default_rng(self.seed).choice(len(examples), _CALIBRATION_SENTENCES)
-        samples = [
-            Request(source[source != PAD].tolist(), int((target != PAD).sum()) + 2)
-            for source, target in zip(*examples.batch(picks), strict=True)
-        ]
-        draft = folder.path / "export"
-        shutil.rmtree(draft, ignore_errors=True)
-        save_model(draft, network, vocabularies, samples, about)
-        # The manifest goes last, and its checksums tell a half-moved model from a whole one.
-        for name in (*FILES, MANIFEST):
-            (draft / name).replace(self.out / name)
-        draft.rmdir()
 
 
 def _digest(corpora: Sequence[Sequence[Pair]]) -> str:

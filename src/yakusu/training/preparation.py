@@ -32,7 +32,9 @@ class Corpus:
 def hold_out(pairs: Sequence[Pair], count: int, seed: int) -> list[Pair]:
     """Up to `count` random pairs with different sources; `clean` keeps those out of training."""
     chosen = random.Random(seed).sample(pairs, min(count, len(pairs)))
-    return list({source_key(pair[0]): pair for pair in chosen}.values())
+    distinct = {source_key(pair[0]): pair for pair in chosen}.values()
+    # Copies, since each original would keep a megabyte of the corpus's memory from being freed.
+    return [(ja.encode().decode(), en.encode().decode()) for ja, en in distinct]
 
 
 def clean(pairs: Sequence[Pair], held_out: Sequence[Pair], dropped: Counter[str]) -> list[Pair]:
