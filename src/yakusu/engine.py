@@ -40,10 +40,9 @@ class Engine:
         self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
     ) -> list[Outcome]:
         # Only the fast search tries again, so the others must hide their spans from the start.
-        readings = (
-            list(map(self.first_reading, sentences)) if options.search == "fast" else sentences
-        )
-        return self._translate(readings, options, strategy)
+        if options.search == "fast":
+            sentences = list(map(self.first_reading, sentences))
+        return self._translate(sentences, options, strategy)
 
     def first_reading(self, sentence: Sentence) -> Sentence:
         """An imported model does best on the text as it is, so nothing is hidden until lost."""

@@ -15,7 +15,7 @@ from yakusu.training.job import Job
 from yakusu.training.preparation import Corpus
 
 STORED = Path(__file__).with_name("stored")
-FOLDERS = sorted(path.parent for path in STORED.glob("*/model.json"))
+RUNS = sorted(path.parent for path in STORED.glob("*/training"))
 PAIRS = read_pairs(STORED / "pairs.tsv")
 
 
@@ -23,13 +23,23 @@ def translates_its_pairs(folder):
     return Translator(folder).translate(ja for ja, _ in PAIRS) == [en for _, en in PAIRS]
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
 def test_a_stored_model_translates_loads_and_resumes(folder, tmp_path):
     assert translates_its_pairs(folder)
     assert load_network(ModelFolder.open(folder)).config.width == 16
     run = shutil.copytree(folder, tmp_path / "run")
     manifest = json.loads((run / "model.json").read_text())
     steps, preset = manifest["about"]["steps"] + 2, manifest["model"]["architecture"]
-    job = Job([Corpus(PAIRS)], run, Budget(steps=steps), preset, config=STORED / "config.toml")
+    seed = json.loads((run / "training/run.json").read_text())["identity"]["--seed"]
+    config = STORED / "config.toml"
+    job = Job([Corpus(PAIRS)], run, Budget(steps=steps), preset, config=config, seed=seed)
     assert [row["step"] for row in job.run()][-2:] == [steps - 2, steps]
     assert translates_its_pairs(run)
+
+
+def test_a_stored_import_translates_carries_spans_and_adapts(tmp_path):
+    folder = STORED / "format-2-marian"
+    assert translates_its_pairs(folder)
+    assert "😀" in Translator(folder).translate("猫が😀好きです。")
+    Job([Corpus(PAIRS)], tmp_path, Budget(steps=2), start_from=str(folder)).run()
+    assert translates_its_pairs(tmp_path)
