@@ -91,9 +91,10 @@ def choose(
     if gpu and budget_tokens > 20_000_000:
         settings = replace(settings, batch_tokens=8192, batches_per_step=2)
     epochs = budget_tokens / corpus_tokens
-    return replace(
-        settings, model=model, dropout=0.0 if epochs < 12 else 0.1 if epochs < 30 else 0.2
-    )
+    if epochs >= 12:
+        copies = 6 if corpus_tokens < 10_000_000 else 1  # each takes its time and memory
+        settings = replace(settings, dropout=0.1 if epochs < 30 else 0.2, subword_samples=copies)
+    return replace(settings, model=model)
 
 
 def for_adapting(model: ModelConfig, corpus_tokens: float, budget_tokens: float) -> Settings:
