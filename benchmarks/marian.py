@@ -37,7 +37,7 @@ def race_marian(checkpoint, data, dev, test, rounds):
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         folder, steps, sample = Path(scratch), None, [ja for ja, _ in dev[::10]]
         if checkpoint == "random":
-            checkpoint, steps, sample = _random(folder / "hf", data), _FORCED_STEPS, sample[:32]
+            checkpoint, steps, sample = _random(folder / "hf", data), _FORCED_STEPS, sample[:64]
             # They would lose every number too, and yakusu alone would then try again.
             test = [pair for pair in test if _is_plain(pair[0])][:_RANDOM_SENTENCES]
         sources, references = map(list, zip(*test, strict=True))
@@ -65,12 +65,12 @@ def _engines(checkpoint, folder, sample, steps):
             peers[inter, intra].translate, batch_size=batch, max_length=steps
         )
         for inter, intra in peers
-        for batch in (4, 8, 16, 32)
+        for batch in (8, 16, 32, 64)
     }
     model = MarianMTModel.from_pretrained(checkpoint), read_tokenizer(checkpoint)
     library = {
         f"transformers fp32 ({batch})": partial(_in_batches, *model, batch, steps)
-        for batch in (8, 16, 32)
+        for batch in (16, 64)
     }
     works = {}
     for settings in (peer, library):

@@ -43,3 +43,15 @@ def test_a_stored_import_translates_carries_spans_and_adapts(tmp_path):
     assert "😀" in Translator(folder).translate("猫が😀好きです。")
     Job([Corpus(PAIRS)], tmp_path, Budget(steps=2), start_from=str(folder)).run()
     assert translates_its_pairs(tmp_path)
+
+
+def test_a_run_adapted_from_the_first_bundled_model_resumes(tmp_path):
+    def adapt(steps):
+        return Job([Corpus(PAIRS)], tmp_path, Budget(steps=steps), start_from="bundled").run()
+
+    adapt(1)
+    plan = json.loads((path := tmp_path / "training/run.json").read_text())
+    plan["identity"]["--from"] = 3788795194
+    del plan["identity"]["--teacher"]
+    path.write_text(json.dumps(plan | {"format": 1}))
+    assert [row["step"] for row in adapt(2)] == [0, 1, 2]

@@ -18,7 +18,7 @@ from yakusu.hardware import usable_cores
 from yakusu.models import build
 from yakusu.models.device import find_device
 from yakusu.models.storage import load_network
-from yakusu.runtime.folder import ModelFolder
+from yakusu.runtime.folder import BUNDLED, ModelFolder
 from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.budget import Budget
 from yakusu.training.curve import draw_curve
@@ -105,8 +105,8 @@ class Job:
             "--dev": _digest([self.dev]),
             "--weight": [corpus.weight for corpus in self.corpora],
             "--preset": preset,
-            "--from": self._base and self._base.checksum,
-            "--teacher": self._teacher and self._teacher.checksum,
+            "--from": _named(self._base),
+            "--teacher": _named(self._teacher),
             "--seed": self.seed,
             "--config": read_config(self.config) if self.config else {},
         }
@@ -192,6 +192,13 @@ class Job:
             after = " after" if self._base else ""
             self._monitor.say(f"Wrote {self.out}. Dev BLEU: {before}{bleu:.1f}{after}.")
         return history
+
+
+def _named(model: ModelFolder | None) -> int | str | None:
+    """The bundled model changes with yakusu, and a run that began from it must still resume."""
+    if model and model.path == BUNDLED.absolute():
+        return "bundled"
+    return model.checksum if model else None
 
 
 def _digest(corpora: Sequence[Sequence[Pair]]) -> str:

@@ -20,6 +20,8 @@ from yakusu.training.settings import Settings
 
 FORMAT = 2
 _LOCK = "yakusu.lock"
+# Format 1 named the bundled model by its checksum, as it does any other.
+_FIRST_BUNDLED = 3788795194
 
 # Groups of named tensors: "weights", "optimiser" and "best".
 Tensors = dict[str, dict[str, Tensor]]
@@ -98,7 +100,8 @@ class RunFolder:
             if plan["format"] > FORMAT:
                 raise YakusuError(f"{self.out} was trained by a newer yakusu; upgrade to resume it")
             for what, value in identity.items():
-                if plan["identity"].get(what) != value:
+                stored = plan["identity"].get(what)
+                if stored != value and (stored, value) != (_FIRST_BUNDLED, "bundled"):
                     raise YakusuError(
                         f"{self.out} holds a run whose {what} differs; choose a new --out"
                     )
