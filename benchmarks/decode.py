@@ -50,7 +50,7 @@ class Race:
             {
                 (threads, batch): partial(peer.translate, sample, beam, batch)
                 for threads, peer in self.peers.items()
-                for batch in (4, 8, 16, 32, 64, 128)[beam == 1 :][:5]
+                for batch in ((8, 16, 32, 64, 128) if beam == 1 else (4, 8, 16, 32, 64))
                 if math.prod(threads) == usable_cores()
             }
         )

@@ -1,6 +1,5 @@
 """`yakusu import`."""
 
-import logging
 import os
 import sys
 from pathlib import Path
@@ -23,6 +22,8 @@ def import_(source: str, out: Path, revision: str | None, fp32: bool) -> None:
     """
     require("import", "importing")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import logging
+
     from yakusu.models.marian import import_model
 
     # It would report each of its retries, ahead of our one line.

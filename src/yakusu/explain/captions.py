@@ -58,6 +58,7 @@ def method(tree: Tree) -> str:
 def footnote(tree: Tree) -> str:
     """How to read this tree, leaving out what does not occur in it."""
     labels = [node.label for node in tree.nodes]
+    out_of_turn = tree.rounds[-1].guided and any(map(_cuts_out_of_turn, tree.steps))
     notes = {
         "A cost is −ln p of all the tokens so far.": True,
         f"Each step shows its {CUTS_A_STEP} cheapest cuts at most.": True,
@@ -68,10 +69,7 @@ def footnote(tree: Tree) -> str:
         ),
         f"The token {SPACE} is a space.": SPACE in labels,
         "A cut that is cheaper than a kept candidate has the same token as a cheaper one, has "
-        "trailed too long, or would have begun a loop or put off a name or number.": tree.rounds[
-            -1
-        ].guided
-        and any(map(_cuts_out_of_turn, tree.steps)),
+        "trailed too long, or would have begun a loop or put off a name or number.": out_of_turn,
     }
     return " ".join(note for note, needed in notes.items() if needed)
 
