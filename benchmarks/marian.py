@@ -70,7 +70,7 @@ def _engines(checkpoint, folder, sample, steps):
     model = MarianMTModel.from_pretrained(checkpoint), read_tokenizer(checkpoint)
     library = {
         f"transformers fp32 ({batch})": partial(_in_batches, *model, batch, steps)
-        for batch in (16, 64)
+        for batch in (16, 32, 64)
     }
     works = {}
     for settings in (peer, library):
