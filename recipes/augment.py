@@ -6,20 +6,18 @@ and everyday.tsv and news.tsv (real sentences, with other words put in the place
 
 import argparse
 import itertools
-import json
 import random
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from edict import read_names, read_words
+from made import write_unseen
 
-from yakusu.corpus import read_pairs, source_key
-from yakusu.text.layout import lay_out
+from yakusu.corpus import read_pairs
 from yakusu.text.script import KANJI, KATAKANA
 from yakusu.text.sentence import VOWEL_SOUND
 
-CASES = Path(__file__).parent.parent / "tests/text/cases.jsonl"
 _RUN = re.compile(f"[{KANJI}]{{2,}}|[{KATAKANA}]{{2,}}|(?<![0-9])[{KANJI}](?=[はがをの])")
 # What may follow each kind of word. A noun before する is a verb.
 _FOLLOWS = defaultdict(
@@ -121,15 +119,6 @@ def substituted(lexicon, pairs, count):
         yield japanese, english
 
 
-def held_out(data):
-    """No sentence of a dev set, a test set or the project's own cases may be taught."""
-    sets = [path for name in ("dev", "test", "devtest") for path in data.glob(f"*/{name}.tsv")]
-    cases = [json.loads(line)["input"] for line in CASES.read_text("utf-8").split("\n") if line]
-    sentences = [sentence.text for case in cases for sentence in lay_out(case).sentences]
-    sources = [japanese for path in sets for japanese, _ in read_pairs(path)]
-    return set(map(source_key, [*cases, *sentences, *sources]))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -143,17 +132,13 @@ def main():
     everyday = read("tatoeba/train.tsv.xz", "jec/train.tsv", "more/copa.tsv.xz")
     news = read("alt/train.tsv.xz", "more/pud.tsv.xz", "more/pawsx.tsv.xz")
     lexicon = Lexicon(arguments.dictionaries, (ja for ja, _ in everyday + news), random.Random(1))
-    unseen = held_out(arguments.data)
     made = {
         "entries": entries(lexicon),
         "lists": lists(lexicon, 200_000),
         "everyday": substituted(lexicon, everyday, 350_000),
         "news": substituted(lexicon, news, 100_000),
     }
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    for name, pairs in made.items():
-        lines = (f"{ja}\t{en}\n" for ja, en in pairs if source_key(ja) not in unseen)
-        (arguments.out / f"{name}.tsv").write_text("".join(lines), "utf-8")
+    write_unseen(made, arguments.data, arguments.out)
 
 
 if __name__ == "__main__":

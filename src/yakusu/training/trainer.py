@@ -50,6 +50,7 @@ class Trainer:
     validate: Callable[[Network], float]
     monitor: Monitor
     seed: int
+    from_scratch: bool = True
 
     def __post_init__(self) -> None:
         self.position, saved = self.run.load()
@@ -130,7 +131,8 @@ class Trainer:
 
     def _batches_per_step(self, progress: float) -> int:
         """Small steps teach most early on, and large ones cost less and are steadier later."""
-        return min(1 + int(progress * _GROWTHS), self.settings.batches_per_step)
+        most = self.settings.batches_per_step
+        return min(1 + int(progress * _GROWTHS), most) if self.from_scratch else most
 
     def _step(self, batches: list[Batch], progress: float) -> None:
         position = self.position
