@@ -8,7 +8,7 @@ EOS = 0
 
 
 def alphabet(reserved=(), blank=(), spell=lambda tokens: " ".join(map(str, tokens))):
-    return Alphabet(EOS, np.array(reserved, np.int64), np.array(blank, np.int64), spell)
+    return Alphabet(EOS, [slice(t, t + 1) for t in reserved], frozenset(blank), spell)
 
 
 class FakeModel:
@@ -34,7 +34,7 @@ class _FakeDecoding:
         if self.prefixes is None:
             self.prefixes = [()] * len(sentences)
         else:
-            moves = zip(parents, tokens.tolist(), strict=True)
+            moves = zip(parents, tokens, strict=True)
             self.prefixes = [(*self.prefixes[parent], token) for parent, token in moves]
         rows = zip(sentences, self.prefixes, strict=True)
         return np.array([self.table(self.sources[s], prefix) for s, prefix in rows], np.float32)

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from yakusu.runtime.stand_ins import StandIns
 from yakusu.search.beam import Watcher, search
 from yakusu.search.strategies import Options, widen_until_proved
 from yakusu.search.types import Alphabet, Request, Result, Stepper, Strategy
 from yakusu.text.sentence import Sentence
 from yakusu.text.slots import SLOTS
-from yakusu.text.vocabulary import EOS, PAD, UNKNOWN, Vocabularies
+from yakusu.text.vocabulary import EOS, PAD, SLOT_IDS, UNKNOWN, Vocabularies
 
 # A batch is as large as keeps its tensors in the processor's cache, and a wide beam in memory.
 _BATCH_TOKENS = 800
 _BATCH_ROWS = 1024
 _TOKENS_WORTH_A_THREAD = 24
+_SLOT_TOKENS = dict(zip(SLOTS, SLOT_IDS, strict=True))
 
 
 class Outcome(NamedTuple):
@@ -32,9 +31,8 @@ class Engine:
     def __init__(self, stepper: Stepper, vocabularies: Vocabularies, threads: int = 1) -> None:
         self.stepper, self.vocabularies, self.threads = stepper, vocabularies, threads
         target = vocabularies.target
-        self._slot_tokens = {symbol: target.token(symbol) for symbol in SLOTS}
-        reserved = np.array(sorted([PAD, UNKNOWN, *self._slot_tokens.values()]))
-        self.alphabet = Alphabet(EOS, reserved, np.array(target.blanks()), target.decode)
+        reserved = [slice(PAD, UNKNOWN + 1), slice(SLOT_IDS.start, SLOT_IDS.stop)]
+        self.alphabet = Alphabet(EOS, reserved, frozenset(target.blanks()), target.decode)
 
     def translate(
         self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
@@ -65,12 +63,9 @@ class Engine:
         masked = [sentence.masked() for sentence in sentences]
         sources = self.vocabularies.source.encode_all(masked, self.threads)
         return [
-            Request(source, options.length_limit(len(source)), self._required(sentence))
+            Request(source, options.length_limit(len(source)), _required(sentence))
             for sentence, source in zip(sentences, sources, strict=True)
         ]
-
-    def _required(self, sentence: Sentence) -> Sequence[int]:
-        return [self._slot_tokens[symbol] for symbol in sentence.slots] if sentence.spans else ()
 
     def search(
         self, requests: Sequence[Request], strategy: Strategy, watch: Watcher | None = None
@@ -119,3 +114,7 @@ class Engine:
             retried = self._translate(list(stricter.values()), options, strategy)
             for index, outcome in zip(stricter, retried, strict=True):
                 outcomes[index] = outcome
+
+
+def _required(sentence: Sentence) -> Sequence[int]:
+    return [_SLOT_TOKENS[symbol] for symbol in sentence.slots] if sentence.spans else ()

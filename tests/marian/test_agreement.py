@@ -61,8 +61,8 @@ def test_in_fp32_logits_match_and_greedy_tokens_are_identical(unseen_pairs, tmp_
         previous = [EOS, *written[:-1]]
         hidden = network(torch.tensor([source.encode(text)]), torch.tensor([previous]))
         np.testing.assert_allclose(network.output(hidden)[0][:, our_ids], expected, atol=1e-4)
-        decoding, row = engine.stepper.start([source.encode(text)]), np.zeros(1, np.int64)
-        steps = np.concatenate([decoding.step(row, row, np.array([t])) for t in previous])
+        decoding = engine.stepper.start([source.encode(text)])
+        steps = np.concatenate([decoding.step([0], [0], [t]) for t in previous])
         np.testing.assert_allclose(steps[:, our_ids], expected.log_softmax(1), atol=1e-4)
         (result,) = engine.search([Request(source.encode(text), 20)], Strategy(width=1))
         assert [*result.hypotheses[0].tokens, EOS][: len(written)] == written

@@ -48,7 +48,7 @@ def network(request, vocabularies):
 
 def walk(stepper):
     decoding = stepper.start(SOURCES)
-    return [(decoding.step(*map(np.array, step)), decoding.attention()) for step in STEPS]
+    return [(decoding.step(*step), decoding.attention()) for step in STEPS]
 
 
 def saved(network, vocabularies, folder, **options):

@@ -47,10 +47,9 @@ class Trace:
         for cell in fates:
             others[cell] = np.inf
         fates |= dict.fromkeys(_cheapest_cells(others, CUTS_A_STEP), Fate.CUT)
-        prefixes = view.prefixes.tolist()
         for (row, token), fate in fates.items():
             cost = float(view.candidate_costs[row, token])
-            self.candidates[*prefixes[row], token] = Candidate(cost, fate)
+            self.candidates[*view.prefixes[row], token] = Candidate(cost, fate)
 
 
 class Recording(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yakusu.search.types import Decoding, Floats, Ints, Stepper
+from yakusu.search.types import Decoding, Floats, Stepper
 from yakusu.text.slots import PER_SENTENCE
 from yakusu.text.vocabulary import PAD, SLOT_IDS, Vocabulary
 
@@ -44,8 +44,8 @@ class _Decoding:
     def __init__(self, decoding: Decoding, used: np.ndarray) -> None:
         self._decoding, self._used = decoding, used  # used: [sentences, slots]
 
-    def step(self, sentences: Ints, parents: Ints, tokens: Ints) -> Floats:
-        logp = self._decoding.step(sentences, parents, np.array(_as_read(tokens.tolist())))
+    def step(self, sentences: list[int], parents: list[int], tokens: list[int]) -> Floats:
+        logp = self._decoding.step(sentences, parents, _as_read(tokens))
         rows, places = self._used[sentences].nonzero()
         slots = places + SLOT_IDS.start
         stand_ins = _as_read(slots.tolist())

@@ -1,5 +1,6 @@
 """The adapter between the search and a network, whichever library runs it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,13 +40,14 @@ class NetworkDecoding:
         self, stepper: NetworkStepper, memory: Tensors, state: Tensors, count: int
     ) -> None:
         self._stepper, self._memory, self._state = stepper, memory, state
-        self._held = np.arange(count)  # the sentences that are still in the memory
+        self._held = dict(enumerate(range(count)))  # where each sentence is in the memory
         self._position = 0
         self._attention: Tensors = []
 
-    def step(self, sentences: Ints, parents: Ints, tokens: Ints) -> Floats:
+    def step(self, sentences: list[int], parents: list[int], tokens: list[int]) -> Floats:
         grid, self._places = self._lay_out(sentences)
-        indices = (tokens, np.array([self._position]), parents, grid, self._places)
+        indices = list(map(np.array, (tokens, [self._position], parents, grid, self._places)))
+        indices[3] = indices[3].reshape(len(self._held), -1)
         logp, *rest = self._stepper.advance(indices, self._memory, self._state)
         self._state, self._attention = rest[: len(self._state)], rest[len(self._state) :]
         self._position += 1
@@ -57,18 +59,20 @@ class NetworkDecoding:
         weights = self._stepper.to_numpy(self._attention[0]).mean(1)  # [B, W, S]
         return weights.reshape(-1, weights.shape[2])[self._places]
 
-    def _lay_out(self, sentences: Ints) -> tuple[Ints, Ints]:
-        """The `grid` and `places` of `models.base.Rows`."""
-        rows = np.arange(len(sentences))
+    def _lay_out(self, sentences: list[int]) -> tuple[list[int], list[int]]:
+        """The `grid`, flattened, and the `places` of `models.base.Rows`."""
         if len(self._held) == 1:
-            return rows[None], rows
-        ranks = rows - sentences.searchsorted(sentences)
-        live = sentences[ranks == 0]
-        if len(live) <= _LIVE_SHARE * len(self._held):
-            kept = self._held.searchsorted(live)
-            self._memory, self._held = [part[kept] for part in self._memory], live
-        width = ranks.max() + 1
-        places = self._held.searchsorted(sentences) * width + ranks
-        grid = np.zeros(len(self._held) * width, np.int64)
-        grid[places] = rows
-        return grid.reshape(-1, width), places
+            rows = list(range(len(sentences)))
+            return rows, rows
+        counts = Counter(sentences)
+        if len(counts) <= _LIVE_SHARE * len(self._held):
+            kept = np.array([self._held[sentence] for sentence in counts])
+            self._memory = [part[kept] for part in self._memory]
+            self._held = {sentence: index for index, sentence in enumerate(counts)}
+        held, width = self._held, max(counts.values())
+        grid, places, last, place = [0] * (len(held) * width), [], -1, 0
+        for row, sentence in enumerate(sentences):
+            place, last = place + 1 if sentence == last else held[sentence] * width, sentence
+            grid[place] = row
+            places.append(place)
+        return grid, places

@@ -1,6 +1,7 @@
 """The one search loop. Greedy, beam, n-best, the article's search and exact search all run here.
 
-The live hypotheses of every sentence in a batch are rows of the same arrays, in sentence order.
+NumPy finds the few candidates that matter among the vocabulary. The rest is plain Python, which
+for so few is faster than NumPy's calls, and does not hand the GIL back and forth between threads.
 """
 
 import math
@@ -8,16 +9,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from yakusu.search.finished import DEAREST, Finished
-from yakusu.search.pruning import Pruner
-from yakusu.search.rules import Constraints, LoopGuard
+from yakusu.search.candidates import Candidate, best_of_each_row, cheapest_first
+from yakusu.search.finished import Finished
+from yakusu.search.pruning import is_worth_a_row, margin_at
+from yakusu.search.rules import Rules
 from yakusu.search.types import (
     Alphabet,
     Floats,
     Hypothesis,
-    Ints,
     Request,
     Result,
+    Row,
     Stepper,
     StepView,
     Strategy,
@@ -27,7 +29,6 @@ from yakusu.search.types import (
 _FINISHED_LEAD = 1.0
 
 Watcher = Callable[[StepView], None]
-Candidates = tuple[Ints, Ints, Floats]  # for each: the row that it extends, its token, its cost
 
 
 def search(
@@ -38,20 +39,9 @@ def search(
     watch: Watcher | None = None,
 ) -> list[Result]:
     state = _Search(stepper, alphabet, requests, strategy, watch)
-    while len(state.sentences):
+    while state.rows:
         state.step()
-    return state.finished.results()
-
-
-def _under_the_top(logp: Floats, count: int) -> Floats:
-    """For each row, a value that its `count` greatest reach, and few others.
-
-    The greatest of each of some interleaved groups is enough to find one, and far quicker to
-    rank than the whole vocabulary.
-    """
-    groups = min(max(512, 4 * count), logp.shape[1])
-    whole = logp[:, : logp.shape[1] // groups * groups]
-    return np.partition(whole.reshape(len(logp), -1, groups).max(1), -count, 1)[:, -count]
+    return [finished.result() for finished in state.finished]
 
 
 class _Search:
@@ -63,169 +53,126 @@ class _Search:
         strategy: Strategy,
         watch: Watcher | None,
     ) -> None:
-        count, longest = len(requests), max(request.max_length for request in requests)
         self.alphabet, self.requests = alphabet, requests
         self.strategy, self.watch = strategy, watch
         self.decoding = stepper.start([request.source for request in requests])
-        self.constraints = Constraints(requests, alphabet)
-        self.loops = LoopGuard(count, longest) if strategy.guided else None
-        prunes = 0 < strategy.margin < math.inf
-        self.pruner = Pruner(count, strategy.margin, strategy.width) if prunes else None
-        self.finished = Finished(requests, strategy)
-        self.alone = count == 1  # then NumPy's overhead is the cost, and scalars spare it
-        self.places = np.full(count, strategy.width)  # left in each sentence's beam
-        self.looks: list[tuple[Ints, Floats]] = []  # each step's parents and attention
-        # For each row:
-        self.sentences = self.parents = np.arange(count)
-        self.tokens = np.full(count, alphabet.eos)
-        self.costs: Floats = np.zeros(count)
-        self.prefixes = np.zeros((count, 0), np.int64)
+        self.rules = Rules(requests, alphabet)
+        self.finished = [Finished(request, strategy) for request in requests]
+        self.places = [strategy.width] * len(requests)  # left in each sentence's beam
+        # The live hypotheses of every sentence, in sentence order and then cheapest first.
+        self.rows = [Row(i, i, (), 0.0, tuple(r.required)) for i, r in enumerate(requests)]
+        self.looks: list[tuple[list[int], Floats]] = []  # each step's parents and attention
+        self.ended: list[int] = []  # the rows that this step has finished
 
     def step(self) -> None:
-        strategy = self.strategy
-        logp = self.decoding.step(self.sentences, self.parents, self.tokens)  # [N, V]
+        strategy, rows = self.strategy, self.rows
+        sentences, parents = [row.sentence for row in rows], [row.parent for row in rows]
+        last = [r.tokens[-1] for r in rows] if rows[0].tokens else [self.alphabet.eos] * len(rows)
+        logp = self.decoding.step(sentences, parents, last)  # [N, V]
         if strategy.keep_attention and (attention := self.decoding.attention()) is not None:
-            self.looks.append((self.parents, attention))
-        self.constraints.apply(logp, self.sentences, self.prefixes.shape[1])
+            self.looks.append((parents, attention))
+        self.rules.constrain(logp, rows)
         valid = logp.copy() if strategy.prove or self.watch else None
-        if self.loops:
-            self.loops.apply(logp, self.prefixes)
-            self.constraints.steer(logp)
+        if strategy.guided:
+            self.rules.guide(logp, rows)
+        self.ended = []
         if strategy.always_try_ending:
-            ended = self._end_everywhere(logp)
-            kept = self._choose(logp)
-        else:
-            ended, kept = self._end_chosen(*self._choose(logp))
-        if self.pruner:
-            kept = self._prune(self.pruner, kept)
+            self._end_everywhere(logp)
+        margin = margin_at(len(rows[0].tokens), strategy.margin)
+        kept = self._fill_beams(self._candidates(logp, margin), margin)
         if valid is not None:
-            self._account(valid, *kept[:2], ended)
-        self._advance(*kept)
+            self._account(valid, kept)
+        self.rows = kept
 
-    def _choose(self, logp: Floats) -> Candidates:
-        """The cheapest, as many for each sentence as its beam has places."""
-        if self.strategy.width == 1 and not self.strategy.always_try_ending:
-            rows, tokens = np.arange(len(logp)), logp.argmax(1)
-            return rows, tokens, self.costs - logp[rows, tokens]
-        cells = self._cheap_cells(logp)
-        rows, tokens = np.divmod(cells, logp.shape[1])
-        costs = self.costs[rows] - logp.take(cells)
-        if len(cells) == 1:
-            return rows, tokens, costs
-        if self.alone:
-            kept = costs.argsort(kind="stable")[: self.places[0]]
+    def _candidates(self, logp: Floats, margin: float) -> list[Candidate]:
+        strategy, rows = self.strategy, self.rows
+        if strategy.width == 1 and not strategy.always_try_ending:
+            return best_of_each_row(logp, rows)
+        top = logp.max(1, initial=-Finished.DEAREST)
+        if margin < math.inf:
+            floors = top - margin
         else:
-            sentences = self.sentences[rows]
-            ranks = np.arange(len(rows)) - sentences.searchsorted(sentences)
-            kept = np.lexsort((costs, sentences))[ranks < self.places[sentences]]
-        return rows[kept], tokens[kept], costs[kept]
-
-    def _cheap_cells(self, logp: Floats) -> Ints:
-        """Flat indices of the candidates that are under their sentence's ceiling.
-
-        Comparing with a threshold is several times faster than a top-k over the vocabulary, and
-        leaves only a few candidates to sort.
-        """
-        strategy, top = self.strategy, logp.max(1, initial=-10 * DEAREST)
-        cheapest = self.costs - top
-        # Written from the row's top, so that rounding cannot shut the leader itself out.
-        floors = top - (self._ceilings(cheapest) - cheapest)
+            floors = np.array([row.cost - self.finished[row.sentence].bound for row in rows])
         if strategy.token_floor > -math.inf:
             # The floor never takes a row's last choice while its sentence has no result.
             unlikely = np.minimum(strategy.token_floor, np.where(self._answered(), 0, top))
             floors = np.maximum(floors, unlikely)
-        passing = logp >= floors.astype(logp.dtype)[:, None]
-        if np.count_nonzero(passing) > max(64, 2 * strategy.width) * len(logp):
-            # Too many to sort, and no row can fill more than the whole beam.
-            floors = np.maximum(floors, _under_the_top(logp, strategy.width))
-            passing = logp >= floors.astype(logp.dtype)[:, None]
-        return passing.ravel().nonzero()[0]
+        return cheapest_first(logp, floors, rows, strategy.width)
 
-    def _ceilings(self, cheapest: Floats) -> Floats | float:
-        """The most that each row's candidates may cost."""
-        margin, bounds = self.strategy.margin, self.finished.bounds
+    def _fill_beams(self, candidates: list[Candidate], margin: float) -> list[Row]:
+        """Give each sentence's places to its cheapest candidates. Returns those that go on."""
+        rows, strategy, eos = self.rows, self.strategy, self.alphabet.eos
         # A finished sentence leads with what its score would cost at the next possible length.
-        stretch = (self.prefixes.shape[1] + 2) ** self.strategy.length_penalty
-        if self.alone:
-            leader = min(
-                *cheapest.tolist(), self.finished.best_scores[0] * stretch - _FINISHED_LEAD
-            )
-            return min(leader + margin, bounds[0])
-        leaders = self.finished.best_scores * stretch - _FINISHED_LEAD
-        np.minimum.at(leaders, self.sentences, cheapest)
-        return np.minimum(leaders + margin, bounds)[self.sentences]
+        stretch = (len(rows[0].tokens) + 2) ** strategy.length_penalty
+        kept: list[Row] = []
+        current = -1
+        for sentence, cost, parent, token in candidates:
+            if sentence != current:
+                current, first = sentence, len(kept)
+                finished, places = self.finished[sentence], self.places[sentence]
+                ceiling = min(cost, finished.best_score * stretch - _FINISHED_LEAD) + margin
+            if not places or cost > ceiling:
+                continue
+            places -= 1
+            if token == eos:
+                self.places[sentence] -= self._finish(parent, cost)
+            elif cost <= finished.bound:
+                behind = 0 if len(kept) == first else rows[parent].behind + 1
+                prunes = behind and margin < math.inf
+                if not prunes or is_worth_a_row(
+                    token, cost, behind, kept[first:], margin, strategy.width
+                ):
+                    kept.append(self.rules.extend(rows[parent], parent, token, cost, behind))
+        return kept
 
-    def _prune(self, pruner: Pruner, candidates: Candidates) -> Candidates:
-        rows, tokens, costs = candidates
-        kept = pruner.keep(*(part.tolist() for part in (self.sentences[rows], *candidates)))
-        if len(kept) == len(rows):
-            return candidates
-        indices = np.array(kept)
-        return rows[indices], tokens[indices], costs[indices]
-
-    def _end_chosen(self, rows: Ints, tokens: Ints, costs: Floats) -> tuple[Ints, Candidates]:
-        """The rows that EOS won a place for, and the candidates that go on."""
-        ending = tokens == self.alphabet.eos
-        if not np.count_nonzero(ending):
-            return rows[:0], (rows, tokens, costs)
-        self._finish(rows[ending], costs[ending])
-        going = ~ending & (costs <= self.finished.bounds[self.sentences[rows]])
-        return rows[ending], (rows[going], tokens[going], costs[going])
-
-    def _end_everywhere(self, logp: Floats) -> Ints:
-        """Try EOS after every row, outside the beam. Returns the rows that it finished."""
+    def _end_everywhere(self, logp: Floats) -> None:
+        """Try EOS after every row, outside the beam."""
         ending = logp[:, self.alphabet.eos].copy()
         logp[:, self.alphabet.eos] = -np.inf
-        costs = self.costs - ending
         likely = ending >= self.strategy.token_floor
         if not likely.all():
             # Rather than return nothing, take an unlikely ending when no other can come.
-            hopeful = self._answered() | np.isin(self.sentences, self.sentences[likely])
+            sentences = np.array([row.sentence for row in self.rows])
+            hopeful = self._answered() | np.isin(sentences, sentences[likely])
             likely |= ~hopeful & np.isneginf(logp.max(1))
-        rows = np.flatnonzero(likely & (costs < self.finished.bounds[self.sentences]))
-        rows = rows[costs[rows].argsort(kind="stable")]
-        self._finish(rows, costs[rows])
-        return rows
+        endings = [
+            (cost, index)
+            for index, (row, value) in enumerate(zip(self.rows, ending.tolist(), strict=True))
+            if (cost := row.cost - value) < self.finished[row.sentence].bound and likely[index]
+        ]
+        for cost, index in sorted(endings):
+            self._finish(index, cost)
 
     def _answered(self) -> np.ndarray:
-        return np.isfinite(self.finished.best_scores)[self.sentences]
+        return np.isfinite([self.finished[row.sentence].best_score for row in self.rows])
 
-    def _finish(self, rows: Ints, costs: Floats) -> None:
-        ends = zip(rows.tolist(), self.sentences[rows].tolist(), costs.tolist(), strict=True)
-        for row, sentence, cost in ends:
-            score, takes_place = self.strategy.score(cost, self.prefixes.shape[1] + 1), True
-            if self.finished.wants(sentence, score):
-                takes_place = self.finished.add(sentence, self._hypothesis(row, score, cost))
-            else:
-                self.finished.cut(sentence, cost)
-            if takes_place and not self.strategy.always_try_ending:
-                self.places[sentence] -= 1
+    def _finish(self, index: int, cost: float) -> bool:
+        """End a row with EOS. Returns whether that takes a place, which a text does only once."""
+        row = self.rows[index]
+        finished = self.finished[row.sentence]
+        score = self.strategy.score(cost, len(row.tokens) + 1)
+        self.ended.append(index)
+        if not finished.wants(score):
+            finished.cut(cost)
+            return True
+        text, truncated = self.alphabet.spell(row.tokens), index in self.rules.cut_short
+        attention = self._attention_of(index) if self.looks else None
+        return finished.add(Hypothesis(score, cost, row.tokens, text, truncated, attention))
 
-    def _hypothesis(self, row: int, score: float, cost: float) -> Hypothesis:
-        tokens, truncated = tuple(self.prefixes[row].tolist()), row in self.constraints.cut_short
-        attention = self._attention_of(row) if self.looks else None
-        return Hypothesis(score, cost, tokens, self.alphabet.spell(tokens), truncated, attention)
-
-    def _attention_of(self, row: int) -> Floats:
-        length, path = len(self.requests[self.sentences[row]].source), []
+    def _attention_of(self, index: int) -> Floats:
+        length, path = len(self.requests[self.rows[index].sentence].source), []
         for parents, attention in reversed(self.looks):
-            path.append(attention[row, :length])
-            row = parents[row]
+            path.append(attention[index, :length])
+            index = parents[index]
         return np.array(path[::-1])
 
-    def _account(self, valid: Floats, rows: Ints, tokens: Ints, ended: Ints) -> None:
+    def _account(self, valid: Floats, kept: list[Row]) -> None:
         """Every valid candidate that was neither kept nor finished is a cut."""
+        rows, cells = self.rows, [(row.parent, row.tokens[-1]) for row in kept]
         if self.watch:
-            kept = list(zip(rows.tolist(), tokens.tolist(), strict=True))
-            self.watch(StepView(self.prefixes, self.costs[:, None] - valid, kept, ended.tolist()))
-        valid[rows, tokens] = valid[ended, self.alphabet.eos] = -np.inf
-        np.minimum.at(self.finished.cheapest_cut, self.sentences, self.costs - valid.max(1))
-
-    def _advance(self, rows: Ints, tokens: Ints, costs: Floats) -> None:
-        self.parents, self.tokens, self.costs = rows, tokens, costs
-        self.sentences = self.sentences[rows]
-        if len(rows):
-            self.prefixes = np.concatenate((self.prefixes.take(rows, 0), tokens[:, None]), 1)
-            self.constraints.advance(rows, tokens)
-            if self.loops:
-                self.loops.advance(rows, self.prefixes)
+            costs = np.array([[row.cost] for row in rows]) - valid
+            self.watch(StepView([row.tokens for row in rows], costs, cells, self.ended))
+        for cell in cells + [(index, self.alphabet.eos) for index in self.ended]:
+            valid[cell] = -np.inf
+        for row, top in zip(rows, valid.max(1).tolist(), strict=True):
+            self.finished[row.sentence].cut(row.cost - top)

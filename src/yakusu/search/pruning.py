@@ -2,41 +2,27 @@
 
 from collections.abc import Sequence
 
+from yakusu.search.types import Row
+
 # A runner-up that overtakes its leader nearly always does so within a few tokens.
 _PATIENCE = 6
+_EARLY_STEPS, _TAPER = 8, 0.4
 
 
-class Pruner:
-    """The margin is all the second-best's, and narrows down the beam and with each step behind.
+def margin_at(step: int, margin: float) -> float:
+    """The first tokens settle a sentence's shape, and later ones mostly its wording."""
+    return margin * min(1.0, (_EARLY_STEPS / (step + 1)) ** _TAPER)
 
-    There are a few candidates a sentence, so a plain loop beats NumPy's overhead.
+
+def is_worth_a_row(
+    token: int, cost: float, behind: int, ahead: Sequence[Row], margin: float, width: int
+) -> bool:
+    """Whether a candidate may follow the rows `ahead` of it, after `behind` steps out of the lead.
+
+    The margin is all the second-best's, and narrows down the beam and with each step behind.
     """
-
-    def __init__(self, rows: int, margin: float, width: int) -> None:
-        self._margin, self._width = margin, width
-        self._behind = [0] * rows  # for each row: the steps since it last led
-
-    def keep(
-        self,
-        sentences: Sequence[int],
-        parents: Sequence[int],
-        tokens: Sequence[int],
-        costs: Sequence[float],
-    ) -> list[int]:
-        """Indices of the candidates, which are in order of sentence and then of cost."""
-        kept, behind, current = [], [], -1
-        taken: list[int]  # the tokens of the current sentence's survivors
-        for index, sentence in enumerate(sentences):
-            if sentence != current:
-                current, lead, taken, steps = sentence, costs[index], [], 0
-            else:
-                steps = self._behind[parents[index]] + 1
-                share = 1 - (len(taken) - 1) / self._width - (steps - 1) / _PATIENCE
-                # Two hypotheses that have met at a token mostly go on alike, so one is enough.
-                if tokens[index] in taken or costs[index] - lead > self._margin * share:
-                    continue
-            taken.append(tokens[index])
-            kept.append(index)
-            behind.append(steps)
-        self._behind = behind
-        return kept
+    share = 1 - (len(ahead) - 1) / width - (behind - 1) / _PATIENCE
+    if cost - ahead[0].cost > margin * share:
+        return False
+    # Two hypotheses that have met at a token mostly go on alike, so one is enough.
+    return token not in [row.tokens[-1] for row in ahead]

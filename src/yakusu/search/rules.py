@@ -1,97 +1,80 @@
 """What a hypothesis may write next. Each rule strikes tokens out of log-probabilities [N, V]."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from yakusu.search.types import Alphabet, Floats, Ints, Request
+from yakusu.search.types import Alphabet, Floats, Request, Row
 
 # A repeat of this many tokens is a loop wherever the first copy stands.
 _LONGEST_REPEAT = 7
+_EAGER_TO_END = math.log(0.3)
+_NEVER = -math.inf
 
 
-class Constraints:
-    """What makes a sentence valid: not empty, within its length, each required token once."""
-
+class Rules:
     def __init__(self, requests: Sequence[Request], alphabet: Alphabet) -> None:
-        self._eos, self._reserved = alphabet.eos, alphabet.reserved
-        self._blank = frozenset(alphabet.blank.tolist())
-        self._limits = np.array([request.max_length for request in requests])
+        self._requests, self._alphabet = requests, alphabet
         self._crowded_from = min(r.max_length - len(r.required) for r in requests) - 2
-        self._empty: list[int] = list(range(len(requests)))  # rows with nothing visible yet
-        self._owed = None  # [N, reserved], while any row owes a token
-        if any(request.required for request in requests):
-            self._owed = np.zeros((len(requests), len(self._reserved)), bool)
-            for owed, request in zip(self._owed, requests, strict=True):
-                owed[self._reserved.searchsorted(request.required)] = True
-        self._eager = np.zeros(0, np.int64)
-        self.cut_short: set[int] = set()
+        self._stalled: list[int] = []
+        self.cut_short: set[int] = set()  # rows that must end now, though the model would go on
 
-    def apply(self, logp: Floats, sentences: Ints, step: int) -> None:
-        """Also sets `cut_short`: the rows that must end now, though the model would go on."""
-        ending = logp[:, self._eos].copy()
-        if self._empty:
-            logp[self._empty, self._eos] = -np.inf
-        if self._owed is None:
-            logp[:, self._reserved] = -np.inf
-        else:
-            logp[:, self._reserved] = np.where(self._owed, logp[:, self._reserved], -np.inf)
-            owing = self._owed.any(1)
-            logp[owing, self._eos] = -np.inf
-            self._eager = np.flatnonzero(owing & (ending > np.log(0.3)))
-        if step >= self._crowded_from:
-            self._fit_length(logp, self._limits[sentences] - step - 1, ending)
+    def extend(self, row: Row, index: int, token: int, cost: float, behind: int) -> Row:
+        """The row at `index`, followed by `token`."""
+        owed = tuple(t for t in row.owed if t != token) if token in row.owed else row.owed
+        empty = row.empty and token in self._alphabet.blank
+        return Row(row.sentence, index, (*row.tokens, token), cost, owed, empty, behind)
 
-    def steer(self, logp: Floats) -> None:
-        """A row that wants to end but still owes tokens must write those, or it would ramble."""
-        if self._owed is not None and len(self._eager):
-            self._only_owed(logp, self._eager)
+    def constrain(self, logp: Floats, rows: Sequence[Row]) -> None:
+        """Keep sentences valid: not empty, within their length, each required token once."""
+        eos = self._alphabet.eos
+        endings = logp[:, eos].tolist()
+        unready = [(index, row) for index, row in enumerate(rows) if row.owed or row.empty]
+        owed = [(i, token, logp.item(i, token)) for i, row in unready for token in row.owed]
+        for tokens in self._alphabet.reserved:
+            logp[:, tokens] = _NEVER
+        for index, token, value in owed:
+            logp[index, token] = value
+        for index, _ in unready:
+            logp[index, eos] = _NEVER
+        self._stalled = [i for i, row in unready if row.owed and endings[i] > _EAGER_TO_END]
+        if len(rows[0].tokens) >= self._crowded_from:
+            self._fit_length(logp, rows, endings)
 
-    def advance(self, parents: Ints, tokens: Ints) -> None:
-        if self._empty:
-            empty = set(self._empty)
-            rows = enumerate(zip(parents.tolist(), tokens.tolist(), strict=True))
-            self._empty = [i for i, (p, token) in rows if token in self._blank and p in empty]
-        if self._owed is not None:
-            owed = self._owed[parents] & (tokens[:, None] != self._reserved)
-            self._owed = owed if owed.any() else None
+    def guide(self, logp: Floats, rows: Sequence[Row]) -> None:
+        """Block loops. A row that would end but owes tokens must write those, not ramble."""
+        for index, row in enumerate(rows):
+            tokens = row.tokens
+            if tokens and tokens.count(tokens[-1]) > 1:
+                for token in _looping(tokens):
+                    logp[index, token] = _NEVER
+        for index in self._stalled:
+            _only(logp[index], rows[index].owed)
 
-    def _fit_length(self, logp: Floats, room: Ints, ending: Floats) -> None:
-        if self._owed is not None:
-            self._only_owed(logp, np.flatnonzero((room > 0) & (self._owed.sum(1) >= room)))
-        for row in self._empty:
-            if room[row] == 1:
-                logp[row, list(self._blank)] = -np.inf
-        last = np.flatnonzero(room == 0)
-        self.cut_short = set(last[logp[last].max(1) > logp[last, self._eos]].tolist())
-        logp[last] = -np.inf
-        logp[last, self._eos] = ending[last]
-
-    def _only_owed(self, logp: Floats, rows: Ints) -> None:
-        cells = np.ix_(rows, self._reserved)
-        owed = logp[cells]
-        logp[rows] = -np.inf
-        logp[cells] = owed
+    def _fit_length(self, logp: Floats, rows: Sequence[Row], endings: list[float]) -> None:
+        eos, self.cut_short = self._alphabet.eos, set()
+        for index, row in enumerate(rows):
+            room = self._requests[row.sentence].max_length - len(row.tokens) - 1
+            if room == 0:
+                if logp[index].max() > logp[index, eos]:
+                    self.cut_short.add(index)
+                logp[index] = _NEVER
+                logp[index, eos] = endings[index]
+            elif len(row.owed) >= room:
+                _only(logp[index], row.owed)
+            elif room == 1 and row.empty:
+                logp[index, list(self._alphabet.blank)] = _NEVER
 
 
-class LoopGuard:
-    """Forbids the token that would complete a third copy in a row, or any long repeat."""
+def _only(logp: Floats, tokens: Sequence[int]) -> None:
+    values = logp[list(tokens)]
+    logp[:] = _NEVER
+    logp[list(tokens)] = values
 
-    def __init__(self, rows: int, max_length: int) -> None:
-        # matched[n, j]: how many of the tokens before position j equal the row's latest ones
-        self._matched: np.ndarray = np.zeros((rows, 0), np.int8)
-        distances = np.arange(max_length, 0, -1)
-        self._too_many = np.minimum(2 * distances, _LONGEST_REPEAT).astype(np.int8) - 1
 
-    def apply(self, logp: Floats, prefixes: Ints) -> None:
-        if prefixes.shape[1]:
-            rows, positions = (self._matched >= self._too_many[-prefixes.shape[1] :]).nonzero()
-            if len(rows):
-                logp[rows, prefixes[rows, positions]] = -np.inf
-
-    def advance(self, parents: Ints, prefixes: Ints) -> None:
-        """`prefixes` [N, T] already end in the new tokens."""
-        matched = np.zeros(prefixes.shape, np.int8)
-        same = prefixes[:, :-1] == prefixes[:, -1:]
-        np.multiply(self._matched.take(parents, 0) + 1, same, out=matched[:, 1:])
-        self._matched = matched
+def _looping(tokens: tuple[int, ...]) -> Iterator[int]:
+    """Each token that would complete a third copy in a row, or any long repeat."""
+    after = 0  # just past an earlier copy of the last token
+    while (after := tokens.index(tokens[-1], after) + 1) < len(tokens):
+        run = min(2 * (len(tokens) - after), _LONGEST_REPEAT) - 1
+        if run <= after and tokens[after - run : after] == tokens[-run:]:
+            yield tokens[after]

@@ -15,7 +15,7 @@ Floats = NDArray[np.floating]
 class Decoding(Protocol):
     """A model at work on one batch. All state lives here, so threads can share a stepper."""
 
-    def step(self, sentences: Ints, parents: Ints, tokens: Ints) -> Floats:
+    def step(self, sentences: list[int], parents: list[int], tokens: list[int]) -> Floats:
         """Log-probabilities [N, V], the caller's to overwrite, of what follows each of N rows.
 
         Row i belongs to `sentences[i]`, which never falls, and is row `parents[i]` of the last
@@ -36,9 +36,22 @@ class Alphabet(NamedTuple):
     """What the search must know of the target tokens."""
 
     eos: int  # which is also the decoder's first input
-    reserved: Ints  # written only when a request requires them
-    blank: Ints  # spaces and such: a sentence of these alone is empty
+    reserved: Sequence[slice]  # written only when a request requires them
+    blank: frozenset[int]  # spaces and such: a sentence of these alone is empty
     spell: Callable[[Sequence[int]], str]
+
+
+@dataclass(slots=True)
+class Row:
+    """A hypothesis that is still being written."""
+
+    sentence: int
+    parent: int  # its row at the last step
+    tokens: tuple[int, ...]
+    cost: float
+    owed: tuple[int, ...]  # the required tokens that it has yet to write
+    empty: bool = True  # it shows nothing so far
+    behind: int = 0  # the steps since it last led its sentence
 
 
 class Hypothesis(NamedTuple):
@@ -85,7 +98,7 @@ class Strategy:
 class StepView(NamedTuple):
     """One step of a search, for drawing it."""
 
-    prefixes: Ints  # [N, step]
+    prefixes: list[tuple[int, ...]]  # of the N rows
     candidate_costs: Floats  # [N, V]: of each prefix with each token; infinite where forbidden
     kept: list[tuple[int, int]]  # (row, token)
     finished: list[int]  # rows that ended here with EOS

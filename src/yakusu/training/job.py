@@ -173,7 +173,14 @@ class Job:
         validate = partial(dev_bleu, vocabularies=vocabularies, dev=dev)
         learner = Learner(network, settings, team)
         trainer = Trainer(
-            folder, learner, settings, self.budget, validate, self._monitor, self.seed, not self._base
+            folder,
+            learner,
+            settings,
+            self.budget,
+            validate,
+            self._monitor,
+            self.seed,
+            not self._base,
         )
         if self._base and team.leads and not trainer.position.history:
             trainer.record()

@@ -52,7 +52,7 @@ class Learner:
         self._objective: nn.Module = Objective(self.working, settings.label_smoothing)
         self._alone: Callable[[], AbstractContextManager[None]] = nullcontext
         if team.size > 1:
-            self._objective = DistributedDataParallel(self._objective, broadcast_buffers=False)
+            self._objective = DistributedDataParallel(self._objective)
             self._alone = self._objective.no_sync
         self.optimiser = Optimiser(self.network, self.working, settings)
 

@@ -55,8 +55,8 @@ def _copied_first(stepper: Stepper, twins: list[Twins]) -> list[Twins]:
     """Each source token is translated by itself, to see whether its twin comes out."""
     if not twins:
         return []
-    rows = np.arange(len(twins))
+    rows = list(range(len(twins)))
     decoding = stepper.start([[read, EOS] for read, _ in twins])
-    logp = decoding.step(rows, rows, np.full(len(twins), EOS))
+    logp = decoding.step(rows, rows, [EOS] * len(twins))
     chances = np.exp(logp[rows, [written for _, written in twins]])
     return [twins[row] for row in np.argsort(-chances.clip(max=0.5), kind="stable")]
