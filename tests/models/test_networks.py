@@ -95,6 +95,17 @@ def test_int8_graphs_and_their_dequantised_weights_stay_close(network, vocabular
         assert np.abs(found - expected).mean() < 0.1 * expected.std()
 
 
+def test_an_int8_encoder_hands_over_keys_and_values_that_use_their_range(
+    network, vocabularies, tmp_path
+):
+    stepper = OnnxStepper(saved(network, vocabularies, tmp_path / "m"))
+    memories = [stepper.encode(np.array([source]))[0][1:] for source in SOURCES]
+    assert bool(memories[0]) == (network.config.architecture != "lstm")
+    for parts in zip(*memories, strict=True):
+        assert {part.dtype.name for part in parts} == {"int8"}
+        assert max(np.abs(part.astype(int)).max() for part in parts) > 100
+
+
 @pytest.mark.parametrize("key_heads", [1, 4])
 def test_the_fused_attention_of_a_gpu_agrees_with_the_plain_one(key_heads):
     torch.manual_seed(0)

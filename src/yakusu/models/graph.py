@@ -74,8 +74,11 @@ class Graph:
             nodes[::-1],
             "yakusu",
             inputs,
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            [helper.make_tensor_value_info(name, self._type(name), None) for name in outputs],
             [tensor for name, tensor in self.tensors.items() if name in needed],
         )
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+    def _type(self, result: str) -> int:
+        return TensorProto.INT8 if self.made_by(result, "QuantizeLinear") else TensorProto.FLOAT

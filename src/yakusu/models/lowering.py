@@ -2,7 +2,11 @@
 
 `torch.onnx.export` takes seconds a graph, copies the weights into each, and leaves shape
 arithmetic at every step. The networks use few operations, so each is translated here directly,
-with int8 products in place of the linear layers.
+with int8 products in place of the linear layers. A layer with no calibrated range is scaled row
+by row as it runs.
+
+The keys and values that the encoder hands over are int8 too. Every step reads them all, and in
+floats they would crowd the weights out of the processor's cache.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -14,12 +18,9 @@ from onnx import ModelProto, TensorProto, helper
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
+from yakusu.models.calibration import Ranges
 from yakusu.models.graph import Graph
 from yakusu.runtime.weights import SCALE
-
-# The least and the greatest input of each linear layer, by the name of its weight. A layer
-# that has none is scaled row by row as it runs.
-Ranges = Mapping[str, tuple[float, float]]
 
 _TYPES = {torch.int64: TensorProto.INT64, torch.float32: TensorProto.FLOAT}
 _ELEMENTWISE = {
@@ -31,7 +32,7 @@ _ALIASES = {"__getitem__": "index", "__ne__": "ne", "long": "to"}
 
 def trace(
     network: nn.Module,
-    method: Callable[[], Sequence[Tensor]],
+    method: Callable[[], Mapping[str, Tensor]],
     inputs: Mapping[str, Tensor],
     graph: Graph,
     ranges: Ranges,
@@ -41,10 +42,12 @@ def trace(
     with torch.no_grad(), _Recorder(graph, named, ranges) as recorder:
         results = method()
     ports = [
-        helper.make_tensor_value_info(name, _TYPES[example.dtype], [None] * example.ndim)
-        for name, example in inputs.items()
+        helper.make_tensor_value_info(
+            name, TensorProto.INT8 if name in ranges.memory else _TYPES[x.dtype], [None] * x.ndim
+        )
+        for name, x in inputs.items()
     ]
-    return graph.finish(ports, [recorder.name(result) for result in results])
+    return graph.finish(ports, [recorder.output(*result) for result in results.items()])
 
 
 class _Recorder(TorchFunctionMode):
@@ -71,20 +74,22 @@ class _Recorder(TorchFunctionMode):
     def name(self, tensor: Tensor) -> str:
         return self._names[tensor]
 
+    def output(self, name: str, tensor: Tensor) -> str:
+        if name not in self.ranges.memory:
+            return self.name(tensor)
+        zero = self.constant(0, np.int8)
+        return self.node("QuantizeLinear", self.name(tensor), self._memory_scale(name), zero)
+
     def lower_linear(self, _: Tensor, x: Tensor, weight: Tensor, bias: Tensor | None) -> str:
         stored, offset = self.name(weight), [] if bias is None else [self.name(bias)]
         matrix = self.node("Transpose", stored)  # folded when the graph is loaded
-        if stored not in self.ranges or not self._is_int8(stored):
+        if stored not in self.ranges.inputs:
             product = self._product(self.name(x), matrix, stored)
             return self.node("Add", product, *offset) if offset else product
-        # Fixed scales, from calibration, keep a sentence's result apart from its neighbours'.
-        low, high = self.ranges[stored]
-        step = max(high - low, 1e-6) / 255
-        scale, zero = self.constant(step, np.float32), self.constant(round(-low / step), np.uint8)
         source = self.name(x)
         if relu := self.graph.made_by(source, "Relu"):
             source = relu.input[0]  # with zero as the lowest level, quantising clips anyway
-        levels = self.node("QuantizeLinear", source, scale, zero)
+        levels, scale, zero = self._quantised(source, *self.ranges.inputs[stored])
         operands = (levels, matrix, scale, stored + SCALE, zero, "", *offset)
         return self.node("MatMulIntegerToFloat", *operands)
 
@@ -113,6 +118,16 @@ class _Recorder(TorchFunctionMode):
         return [self.node("Transpose", outputs, perm=[1, 0, 2]), *last]
 
     def lower_matmul(self, _: Tensor, a: Tensor, b: Tensor) -> str:
+        if (part := self.name(b)) in self.ranges.memory:
+            # Pairs of products must fit in 16 bits without VNNI. Weights that sum to one do, and
+            # anything else keeps to the lower half of its levels.
+            low, high = self.ranges.inputs[part]
+            limits = (
+                (0, 1) if self.graph.made_by(self.name(a), "Softmax") else (low, 2 * high - low)
+            )
+            levels, scale, zero = self._quantised(self.name(a), *limits)
+            operands = (levels, part, scale, self._memory_scale(part), zero)
+            return self.node("MatMulIntegerToFloat", *operands)
         turned = self.graph.made_by(self.name(b), "Transpose")
         if turned and list(turned.attribute[0].ints) == [0, 1, 3, 2]:
             return self.node("FusedMatMul", self.name(a), turned.input[0], transB=1)
@@ -173,6 +188,15 @@ class _Recorder(TorchFunctionMode):
 
     def lower_flatten(self, result: Tensor, x: Tensor, first: int, last: int = -1) -> str:
         return self._reshape(x, [0] * first + [-1] + list(result.shape[first + 1 :]))
+
+    def _quantised(self, x: str, low: float, high: float) -> tuple[str, str, str]:
+        """Levels, their scale and their zero. A fixed scale keeps a batch's sentences apart."""
+        step = max(high - low, 1e-6) / 255
+        scale, zero = self.constant(step, np.float32), self.constant(round(-low / step), np.uint8)
+        return self.node("QuantizeLinear", x, scale, zero), scale, zero
+
+    def _memory_scale(self, part: str) -> str:
+        return self.constant(self.ranges.memory[part] / 127, np.float32)
 
     def _product(self, x: str, matrix: str, stored: str) -> str:
         if not self._is_int8(stored):

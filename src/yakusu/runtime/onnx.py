@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from yakusu.runtime.folder import ENCODER_GRAPH, STEP_GRAPH
-from yakusu.runtime.stepper import NetworkStepper, Tensors
+from yakusu.runtime.stepper import MEMORY, NetworkStepper, Tensors
 from yakusu.search.types import Ints
 
 # ONNX Runtime's official builds report usage over the network unless told not to, and the
@@ -35,7 +35,7 @@ class OnnxStepper(NetworkStepper):
         self._encoder, self._step = _session(folder / ENCODER_GRAPH), _session(folder / STEP_GRAPH)
         self._inputs = [port.name for port in self._step.get_inputs()]
         self._outputs = [port.name for port in self._step.get_outputs()]
-        self._memory_count = sum(name.startswith("memory") for name in self._inputs)
+        self._memory_count = sum(name.startswith(MEMORY) for name in self._inputs)
 
     def encode(self, source: Ints) -> tuple[Tensors, Tensors]:
         tensors = self._encoder.run(None, {"source": source})

@@ -12,6 +12,8 @@ from yakusu.text.vocabulary import PAD
 # Arrays of the library that runs the network. They can be indexed by NumPy arrays.
 Tensors = list[Any]
 
+MEMORY = "memory"  # the graphs number the parts of the memory after this name
+
 # Dropping finished sentences copies the memory of the rest, so it waits for a share of them.
 _LIVE_SHARE = 0.75
 
