@@ -8,6 +8,7 @@ from pathlib import Path
 import ctranslate2
 from sentencepiece import SentencePieceProcessor
 
+from yakusu.runtime.folder import read_lexicon
 from yakusu.search.strategies import Options
 from yakusu.text.layout import lay_out
 from yakusu.text.slots import SLOT
@@ -25,12 +26,15 @@ class Peer:
         self.source = SentencePieceProcessor(str(Path(folder, "source.spm")))
         self.target = SentencePieceProcessor(str(Path(folder, "target.spm")))
         self.imported = Vocabularies.read(Path(folder)).imported
+        self.lexicon = read_lexicon(Path(folder))
 
     def translate(self, lines, beam=4, batch_size=32, max_length=None):
         layouts = [lay_out(line) for line in lines]
         sentences = [sentence for layout in layouts for sentence in layout.sentences]
         if self.imported:
             sentences = [sentence.showing_all() for sentence in sentences]
+        elif self.lexicon:
+            sentences = list(map(self.lexicon.mark, sentences))
         pieces = [self.source.encode(sentence.masked(), out_type=str) for sentence in sentences]
         longest = max(map(len, pieces), default=0)
         results = self.engine.translate_batch(

@@ -4,7 +4,7 @@
 # The model is written to WORK/third. Run it again to resume, or with more MINUTES to extend that
 # stage.
 set -euo pipefail
-data=$1 dictionaries=$2 work=$3 minutes=${4:-135}
+data=$1 dictionaries=$2 work=$3 minutes=${4:-128}
 here=$(dirname "$0")
 
 # Each corpus with its weight in the three stages. Temples and software manuals are kept from
@@ -51,3 +51,5 @@ mkdir -p "$work"
   --config "$here/second.toml" --minutes 130
 stage 3 "torchrun --nproc-per-node 2 --master-addr 127.0.0.1 --no-python yakusu" \
   --from "$work/second" --out "$work/third" --config "$here/third.toml" --seed 3 --minutes "$minutes"
+python "$here/lexicon.py" "$work/third" "$dictionaries" "$data"/{tatoeba,alt,kyoto}/train.tsv.xz \
+  "$work/made/wordnet.tsv"

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordfreq import get_frequency_dict
@@ -27,6 +28,7 @@ class Entry:
     kind: str
     glosses: list[str]  # the likeliest first
     frequency: float  # a share of running words
+    tags: Sequence[str] = ()  # of a word's first sense; "1" if it has more
 
     @property
     def english(self):
@@ -58,7 +60,7 @@ def read_words(path):
         # "uk" marks a word that is usually written in kana.
         for word in [headword, reading] if reading and "uk" in tags and common else [headword]:
             frequency = max(frequencies.get(word, 0), 2e-6 if common else 0)
-            entries.setdefault(word, Entry(word, kind, [g for g, _ in glosses], frequency))
+            entries.setdefault(word, Entry(word, kind, [g for g, _ in glosses], frequency, tags))
     return entries
 
 

@@ -7,6 +7,7 @@ from yakusu.runtime.stand_ins import StandIns
 from yakusu.search.beam import Watcher, search
 from yakusu.search.strategies import Options, widen_until_proved
 from yakusu.search.types import Alphabet, Request, Result, Stepper, Strategy
+from yakusu.text.lexicon import Lexicon
 from yakusu.text.sentence import Sentence
 from yakusu.text.slots import SLOTS
 from yakusu.text.vocabulary import EOS, PAD, SLOT_IDS, UNKNOWN, Vocabularies
@@ -26,10 +27,21 @@ class Outcome(NamedTuple):
     def translation(self) -> str:
         return self.sentence.restore(self.result.hypotheses[0].text)
 
+    def second_reading(self) -> Sentence | None:
+        outputs = [found.text for found in self.result.hypotheses]
+        return self.sentence.showing_unplaced(outputs[0]) or self.sentence.hiding_lost(outputs)
+
 
 class Engine:
-    def __init__(self, stepper: Stepper, vocabularies: Vocabularies, threads: int = 1) -> None:
-        self.stepper, self.vocabularies, self.threads = stepper, vocabularies, threads
+    def __init__(
+        self,
+        stepper: Stepper,
+        vocabularies: Vocabularies,
+        threads: int = 1,
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        self.stepper, self.vocabularies = stepper, vocabularies
+        self.threads, self.lexicon = threads, lexicon
         target = vocabularies.target
         reserved = [slice(PAD, UNKNOWN + 1), slice(SLOT_IDS.start, SLOT_IDS.stop)]
         self.alphabet = Alphabet(EOS, reserved, frozenset(target.blanks()), target.decode)
@@ -38,13 +50,15 @@ class Engine:
         self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
     ) -> list[Outcome]:
         # Only the fast search tries again, so the others must hide their spans from the start.
-        if options.search == "fast":
+        if options.search == "fast" or not self.vocabularies.imported:
             sentences = list(map(self.first_reading, sentences))
         return self._translate(sentences, options, strategy)
 
     def first_reading(self, sentence: Sentence) -> Sentence:
-        """An imported model does best on the text as it is, so nothing is hidden until lost."""
-        return sentence.showing_all() if self.vocabularies.imported else sentence
+        """The sentence with as much hidden as suits this model."""
+        if self.vocabularies.imported:
+            return sentence.showing_all()  # it does best on the text as it is, until that loses
+        return self.lexicon.mark(sentence) if self.lexicon else sentence
 
     def _translate(
         self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
@@ -56,7 +70,7 @@ class Engine:
             results = self.search(requests, strategy)
         outcomes = list(map(Outcome, sentences, results))
         if options.search == "fast":
-            self._recover_lost(outcomes, options, strategy)
+            self._try_again(outcomes, options, strategy)
         return outcomes
 
     def requests(self, sentences: Sequence[Sentence], options: Options) -> list[Request]:
@@ -103,16 +117,16 @@ class Engine:
             start, left = start + size, left - sum(lengths[index] for index in batches[-1])
         return batches
 
-    def _recover_lost(self, outcomes: list[Outcome], options: Options, strategy: Strategy) -> None:
-        """Translate again whatever lost a soft span or a quotation's frame, with more in slots."""
-        stricter = {
+    def _try_again(self, outcomes: list[Outcome], options: Options, strategy: Strategy) -> None:
+        """Replace each outcome whose sentence should have been read in another way."""
+        changed = {
             index: again
-            for index, (sentence, result) in enumerate(outcomes)
-            if (again := sentence.hiding_lost([found.text for found in result.hypotheses]))
+            for index, outcome in enumerate(outcomes)
+            if (again := outcome.second_reading())
         }
-        if stricter:
-            retried = self._translate(list(stricter.values()), options, strategy)
-            for index, outcome in zip(stricter, retried, strict=True):
+        if changed:
+            retried = self._translate(list(changed.values()), options, strategy)
+            for index, outcome in zip(changed, retried, strict=True):
                 outcomes[index] = outcome
 
 

@@ -38,6 +38,10 @@ def _split(target: str, layout: Layout) -> list[str]:
 
 def _score_sentence(engine: Engine, sentence: Sentence, english: str) -> float:
     english = " ".join(SLOT.sub("", english).split())
+    # The search reads a rare word for itself when the lexicon's English has no place.
+    placed = {span for span, _ in align(list(sentence.slots.values()), english)}
+    spans = tuple(span for span in sentence.spans if span in placed or not span.looked_up)
+    sentence = sentence._replace(spans=spans)
     symbols = {span: symbol for symbol, span in sentence.slots.items()}
     places = align(list(symbols), english)
     english = splice(english, [(a, b, symbols[span] + suffix) for span, (a, b, suffix) in places])

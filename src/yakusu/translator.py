@@ -11,7 +11,7 @@ from yakusu.engine import Engine, Outcome
 from yakusu.errors import YakusuError
 from yakusu.hardware import usable_cores
 from yakusu.results import Translation, assemble
-from yakusu.runtime.folder import ModelFolder, ModelName
+from yakusu.runtime.folder import ModelFolder, ModelName, read_lexicon
 from yakusu.search.strategies import Options
 from yakusu.search.types import Stepper
 from yakusu.text.glossary import Glossary
@@ -68,7 +68,9 @@ class Translator:
             folder = ModelFolder.open(model)
             self._recipe["model"] = model and folder.path
             stepper = _stepper(folder, device)
-            self.engine = Engine(stepper, folder.vocabularies(), threads or usable_cores())
+            self.engine = Engine(
+                stepper, folder.vocabularies(), threads or usable_cores(), read_lexicon(folder.path)
+            )
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle names the model rather than holding it, so it is cheap to send to a worker."""

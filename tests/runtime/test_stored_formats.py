@@ -37,6 +37,10 @@ def test_a_stored_model_translates_loads_and_resumes(folder, tmp_path):
     assert translates_its_pairs(run)
 
 
+def test_a_stored_lexicon_is_used():
+    assert "safety valve" in Translator(STORED / "format-2-lexicon").translate("安全弁").lower()
+
+
 def test_a_stored_import_translates_carries_spans_and_adapts(tmp_path):
     folder = STORED / "format-2-marian"
     assert translates_its_pairs(folder)

@@ -73,7 +73,7 @@ class _WatchedEngine(Engine):
     """Translates one sentence exactly as the engine does, with a trace of each search."""
 
     def __init__(self, engine: Engine) -> None:
-        super().__init__(engine.stepper, engine.vocabularies)
+        super().__init__(engine.stepper, engine.vocabularies, lexicon=engine.lexicon)
         self.traces: list[Trace] = []
 
     def search(

@@ -12,10 +12,18 @@ from torch import Tensor
 from yakusu.models import build
 from yakusu.models.base import Network, Rows, Tensors
 from yakusu.models.calibration import Ranges, calibrate
-from yakusu.runtime.folder import ENCODER_GRAPH, STEP_GRAPH, WEIGHTS, ModelFolder, write_manifest
+from yakusu.runtime.folder import (
+    ENCODER_GRAPH,
+    STEP_GRAPH,
+    WEIGHTS,
+    ModelFolder,
+    write_lexicon,
+    write_manifest,
+)
 from yakusu.runtime.stepper import MEMORY
 from yakusu.runtime.weights import SCALE, load_weights, quantise
 from yakusu.search.types import Request
+from yakusu.text.lexicon import Lexicon
 from yakusu.text.vocabulary import EOS, Vocabularies
 
 Named = dict[str, Tensor]
@@ -36,6 +44,7 @@ def save_model(
     about: dict[str, Any],
     *,
     int8: bool = True,
+    lexicon: Lexicon | None = None,
 ) -> None:
     """Write a new model folder. Translating the `samples` sets the scales of int8 activations."""
     from yakusu.models.graph import Graph, stored_tensors
@@ -44,6 +53,7 @@ def save_model(
     network = network.cpu().eval()
     folder.mkdir()
     vocabularies.write(folder)
+    write_lexicon(folder, lexicon)
     (folder / WEIGHTS).write_bytes(save(_arrays(network, int8)))
     # An imported model's activations have outliers, which no fixed scale would suit.
     fixed = int8 and not vocabularies.imported

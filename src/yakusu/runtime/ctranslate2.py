@@ -9,7 +9,7 @@ from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
 
 from yakusu.errors import YakusuError
 from yakusu.files import new_folder
-from yakusu.runtime.folder import ModelFolder
+from yakusu.runtime.folder import ModelFolder, read_lexicon, write_lexicon
 from yakusu.runtime.weights import load_weights
 from yakusu.text.vocabulary import EOS, PAD, UNKNOWN, Vocabularies
 
@@ -24,6 +24,7 @@ def export_ctranslate2(folder: ModelFolder, out: Path) -> None:
         draft.mkdir()
         _specify(folder, vocabularies).save(str(draft))
         vocabularies.write(draft)
+        write_lexicon(draft, read_lexicon(folder.path))
 
 
 def _specify(folder: ModelFolder, vocabularies: Vocabularies) -> TransformerSpec:

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from yakusu.config import ModelConfig
 from yakusu.errors import YakusuError
+from yakusu.text.lexicon import Lexicon
 from yakusu.text.vocabulary import Vocabularies
 
 FORMAT = 2
@@ -20,6 +21,7 @@ WEIGHTS = "weights.safetensors"
 ENCODER_GRAPH = "encoder.onnx"
 STEP_GRAPH = "step.onnx"
 FILES = ("source.spm", "target.spm", WEIGHTS, ENCODER_GRAPH, STEP_GRAPH)
+LEXICON = "lexicon.tsv"  # which only some models have
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
 
@@ -34,13 +36,27 @@ def _checksum(path: Path) -> int:
     return checksum
 
 
+def files_in(folder: Path) -> list[str]:
+    """Those that a manifest covers."""
+    return [*FILES, LEXICON] if (folder / LEXICON).exists() else [*FILES]
+
+
+def read_lexicon(folder: Path) -> Lexicon | None:
+    return Lexicon((folder / LEXICON).read_bytes()) if (folder / LEXICON).exists() else None
+
+
+def write_lexicon(folder: Path, lexicon: Lexicon | None) -> None:
+    if lexicon:
+        (folder / LEXICON).write_bytes(lexicon.table)
+
+
 def write_manifest(folder: Path, config: ModelConfig, about: dict[str, Any]) -> None:
     manifest = {
         "format": FORMAT,
         "text_pipeline": TEXT_PIPELINE,
         "model": asdict(config),
         "about": about,
-        "crc32": {name: _checksum(folder / name) for name in FILES},
+        "crc32": {name: _checksum(folder / name) for name in files_in(folder)},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
 
@@ -66,10 +82,13 @@ class ModelFolder:
             manifest = json.loads((path / MANIFEST).read_bytes())
             if manifest["format"] > FORMAT or manifest["text_pipeline"] > TEXT_PIPELINE:
                 raise YakusuError(f"{path} was made by a newer yakusu; upgrade to use it")
-            checksums = {file: manifest["crc32"][file] for file in FILES}
+            listed = manifest["crc32"]
+            checksums = {file: listed[file] for file in FILES}
+            if LEXICON in listed or LEXICON in files_in(path):
+                checksums[LEXICON] = listed.get(LEXICON)
             config = ModelConfig(**manifest["model"])
             folder = cls(path.absolute(), config, manifest["about"], checksums[WEIGHTS])
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise YakusuError(f"the model in {path} is damaged: {MANIFEST} is unreadable") from None
         for file, checksum in checksums.items():
             if not (path / file).is_file() or _checksum(path / file) != checksum:

@@ -34,8 +34,8 @@ def _places(span: Protected, english: str, mentions: list[Mention]) -> Iterator[
         if not (english[start - 1 : start].isalnum() or english[end : end + 1].isalnum()):
             yield start, end, ""
         start = english.find(span.english, end)
-    if span.kind is not Kind.NOUN and 2 < len(span.english) < 40:
-        # Japanese often drops a name's or a unit's spaces, and its case.
+    if span.looked_up or (span.kind is not Kind.NOUN and 2 < len(span.english) < 40):
+        # Japanese often drops a name's or a unit's spaces, and its case. A word may gain a capital.
         loose = " ?".join(map(re.escape, span.english.replace(" ", "")))
         if span.english.replace(" ", "").lower() in english.replace(" ", "").lower():
             for match in re.finditer(rf"(?<!\w){loose}(?!\w)", english, re.IGNORECASE):

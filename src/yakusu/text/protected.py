@@ -27,6 +27,7 @@ class Protected(NamedTuple):
     # English than a copy. It is hidden only if that translation loses it.
     soft: bool = False
     cue: str = ""  # what the model reads after the slot, as 時 for a time of day
+    looked_up: bool = False  # a lexicon's guess, which need not come out exactly as given
 
     def is_meant_by(self, mention: Mention) -> bool:
         return mention.value == self.value and mention.form in self.forms

@@ -23,6 +23,7 @@ _ONLY_QUOTED = pattern('["“][^"“”]*[^"“”\\s][^"“”]*["”]')
 _ADDED_SCALE = pattern(
     f"(?<=[{SLOTS[0]}-{SLOTS[PER_SENTENCE - 1]}]) (?:hundred|thousand|[a-z]+illion)\\b"
 )
+_AFTER_THE_END = pattern(f'[.!?]"? (?:{SLOT.pattern}[ .,]*)+$')
 VOWEL_SOUND = pattern(
     r"(?i:(?!uni|us[eaub]|u[ikrx]l?\b|uti|eu|one\b)[aeiou]|hour|honest|honou?r|8|1[18](?![0-9]))"
     r"|[FHLMNRSX][A-Z]{1,3}\b"
@@ -71,6 +72,14 @@ class Sentence(NamedTuple):
             return self._replace(spans=tuple(spans))
         return self._hiding_quotation(outputs[0]) if "「" in self.text else None
 
+    def showing_unplaced(self, output: str) -> "Sentence | None":
+        """Without the looked-up words that `output` found no place for, but tacked on its end."""
+        if not (self.spans and (tail := _AFTER_THE_END.search(output))):
+            return None
+        unplaced = [span for at, span in self.slots.items() if span.looked_up and at in tail[0]]
+        spans = tuple(span for span in self.spans if span not in unplaced)
+        return self._replace(spans=spans) if unplaced else None
+
     def _lost(self, output: str) -> Iterator[Protected]:
         soft = [span for span in self.spans if span.soft]
         mentions = english_mentions(output) if soft else []
@@ -102,6 +111,8 @@ class Sentence(NamedTuple):
     def _fill(self, match: re.Match[str], span: Protected) -> str:
         article, _, suffix, stop = match.groups("")
         english, output = span.english, match.string
+        if span.looked_up and not output[: match.start(2)].strip('"'):
+            english = english[0].upper() + english[1:]
         if article:
             article = article[0] + ("n " if VOWEL_SOUND.match(english) else " ")
         if span.kind is not Kind.NUMBER or span.cue or not english[-1].isdigit():

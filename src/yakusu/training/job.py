@@ -18,7 +18,8 @@ from yakusu.hardware import usable_cores
 from yakusu.models import build
 from yakusu.models.device import find_device
 from yakusu.models.storage import load_network
-from yakusu.runtime.folder import BUNDLED, ModelFolder
+from yakusu.runtime.folder import BUNDLED, ModelFolder, read_lexicon
+from yakusu.text.lexicon import Lexicon
 from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.budget import Budget
 from yakusu.training.curve import draw_curve
@@ -65,7 +66,7 @@ class Job:
             self._monitor = Monitor(quiet=not team.leads)
             with folder.claimed() if team.leads else nullcontext():
                 if team.leads and not folder.settings(identity):
-                    prepared = self._prepare(identity, team)
+                    prepared = *self._prepare(identity, team), self._lexicon()
                     self._let_go_of_text()  # first, since saving copies the examples
                     folder.begin(identity, *prepared)
                     del prepared
@@ -140,6 +141,12 @@ class Job:
         self._monitor.dropped(self.dropped)
         self._monitor.say(f"Training on {len(examples) // settings.subword_samples:,} pairs.")
         return replace(settings, model=model), vocabularies, examples
+
+    def _lexicon(self) -> Lexicon | None:
+        """The corpus's own English for a word must win over the base model's dictionary."""
+        inherited = read_lexicon(self._base.path) if self._base else None
+        sources = (japanese for corpus in self.corpora for japanese, _ in corpus.pairs)
+        return inherited.without(sources) if inherited else None
 
     def _let_go_of_text(self) -> None:
         """Pairs take several times the memory of their tokens. A few stay, to validate on."""

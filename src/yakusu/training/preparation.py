@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sentencepiece import set_random_generator_seed
 
@@ -78,7 +79,10 @@ class Preparation:
                 corpus.pairs, round(len(corpus.pairs) * min(1, corpus.weight * scale))
             )
         ]
-        self._terms = find_terms(self._sample)
+
+    @cached_property
+    def _terms(self) -> dict[str, str]:
+        return find_terms(self._sample)
 
     def learn_vocabularies(self, model: ModelConfig, threads: int) -> Vocabularies:
         sources, targets = zip(*(mask_pair(*p, {}, self._rng) for p in self._sample), strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from yakusu.models.base import Network
 from yakusu.models.storage import save_model
-from yakusu.runtime.folder import FILES, MANIFEST
+from yakusu.runtime.folder import LEXICON, MANIFEST, files_in, read_lexicon
 from yakusu.search.types import Request
 from yakusu.text.vocabulary import PAD, Vocabularies
 from yakusu.training.examples import Examples
@@ -31,8 +31,9 @@ def publish(
     ]
     draft = folder.path / "export"
     shutil.rmtree(draft, ignore_errors=True)
-    save_model(draft, network, vocabularies, samples, about)
+    save_model(draft, network, vocabularies, samples, about, lexicon=read_lexicon(folder.path))
+    (folder.out / LEXICON).unlink(missing_ok=True)  # one may have been added to the last export
     # The manifest goes last, and its checksums tell a half-moved model from a whole one.
-    for name in (*FILES, MANIFEST):
+    for name in (*files_in(draft), MANIFEST):
         (draft / name).replace(folder.out / name)
     draft.rmdir()

@@ -14,6 +14,8 @@ from torch import Tensor
 
 from yakusu.errors import YakusuError
 from yakusu.files import written_whole
+from yakusu.runtime.folder import write_lexicon
+from yakusu.text.lexicon import Lexicon
 from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.examples import Examples
 from yakusu.training.settings import Settings
@@ -83,8 +85,10 @@ class RunFolder:
         settings: Settings,
         vocabularies: Vocabularies,
         examples: Examples,
+        lexicon: Lexicon | None = None,
     ) -> None:
         vocabularies.write(self.path)
+        write_lexicon(self.path, lexicon)
         examples.save(self._examples)
         # Written last: a run has begun only once everything that it resumes from is there.
         plan = {"format": FORMAT, "identity": identity, "settings": asdict(settings)}
