@@ -8,10 +8,10 @@ from yakusu.errors import YakusuError
 from yakusu.search.scoring import log_probability
 from yakusu.text.alignment import align
 from yakusu.text.layout import Layout
-from yakusu.text.sentence import Sentence
+from yakusu.text.sentence import ENGLISH_STOP, Sentence
 from yakusu.text.slots import SLOT, splice
 
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)[.!?]+[\"')\]]*(?=\s|$)")
+_SENTENCE_END = re.compile(rf"{ENGLISH_STOP}(?=\s|$)")
 
 
 def score(engine: Engine, layout: Layout, target: str) -> float:

@@ -77,6 +77,8 @@ def test_a_word_left_over_after_the_full_stop_is_read_by_the_model():
     sentence = marked("安全弁がホルボーンにある。")
     valve, place = sentence.slots
     assert sentence.showing_unplaced(f"The {valve} is in {place}.") is None
+    assert sentence.showing_unplaced(f"The {valve} is in St. {place}.") is None
+    assert sentence.showing_unplaced(f'It is in "{place}".{valve}.').spans == sentence.spans[1:]
     assert sentence.showing_unplaced(f"It is in {place}. {valve}").spans == sentence.spans[1:]
 
 

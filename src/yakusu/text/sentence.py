@@ -23,7 +23,8 @@ _ONLY_QUOTED = pattern('["“][^"“”]*[^"“”\\s][^"“”]*["”]')
 _ADDED_SCALE = pattern(
     f"(?<=[{SLOTS[0]}-{SLOTS[PER_SENTENCE - 1]}]) (?:hundred|thousand|[a-z]+illion)\\b"
 )
-_AFTER_THE_END = pattern(f'[.!?]"? (?:{SLOT.pattern}[ .,]*)+$')
+ENGLISH_STOP = r"[.!?](?<!\b[A-Z].)(?<!\b(?:Mr|Ms|Dr|St).)(?<!\bMrs.)[.!?]*[\"')\]]*"
+_AFTER_THE_END = pattern(f"{ENGLISH_STOP} ?(?:{SLOT.pattern}[ .,]*)+$")
 VOWEL_SOUND = pattern(
     r"(?i:(?!uni|us[eaub]|u[ikrx]l?\b|uti|eu|one\b)[aeiou]|hour|honest|honou?r|8|1[18](?![0-9]))"
     r"|[FHLMNRSX][A-Z]{1,3}\b"

@@ -13,6 +13,7 @@ from typing import Any
 
 import torch
 
+from yakusu.corpus.table import Pair
 from yakusu.errors import YakusuError
 from yakusu.hardware import usable_cores
 from yakusu.models import build
@@ -26,7 +27,7 @@ from yakusu.training.curve import draw_curve
 from yakusu.training.examples import Examples
 from yakusu.training.learner import Learner, expected_speed
 from yakusu.training.monitor import Monitor
-from yakusu.training.preparation import Corpus, Pair, Preparation, clean, distilled, hold_out
+from yakusu.training.preparation import Corpus, Preparation, clean, distilled, hold_out
 from yakusu.training.publishing import publish
 from yakusu.training.run_folder import RunFolder
 from yakusu.training.settings import PRESETS, Settings, choose, for_adapting, read_config

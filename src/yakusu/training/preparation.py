@@ -10,14 +10,13 @@ from sentencepiece import set_random_generator_seed
 
 from yakusu.config import ModelConfig
 from yakusu.corpus import source_key
+from yakusu.corpus.table import Pair
 from yakusu.text.script import has_japanese
 from yakusu.text.vocabulary import Vocabularies, Vocabulary
 from yakusu.training.examples import Examples
 from yakusu.training.masking import mask_pair, plain_pair
 from yakusu.training.terms import find_terms
 from yakusu.translator import Translator
-
-Pair = tuple[str, str]
 
 MAX_CHARACTERS = 1000
 MAX_PAIR_TOKENS = 128
