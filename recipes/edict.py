@@ -28,7 +28,7 @@ class Entry:
     kind: str
     glosses: list[str]  # the likeliest first
     frequency: float  # a share of running words
-    tags: Sequence[str] = ()  # of a word's first sense; "1" if it has more
+    tags: Sequence[str] = ()  # of a word's first sense; "1" if it has more, "P" if it is common
 
     @property
     def english(self):
@@ -60,7 +60,9 @@ def read_words(path):
         # "uk" marks a word that is usually written in kana.
         for word in [headword, reading] if reading and "uk" in tags and common else [headword]:
             frequency = max(frequencies.get(word, 0), 2e-6 if common else 0)
-            entries.setdefault(word, Entry(word, kind, [g for g, _ in glosses], frequency, tags))
+            entries.setdefault(
+                word, Entry(word, kind, [g for g, _ in glosses], frequency, tags + ["P"] * common)
+            )
     return entries
 
 

@@ -11,13 +11,14 @@ from wordfreq import get_frequency_dict
 from yakusu import Translator
 from yakusu.corpus import read_pairs
 from yakusu.runtime.folder import ModelFolder, write_lexicon, write_manifest
-from yakusu.text.lexicon import Lexicon, nouns
+from yakusu.text.lexicon import Lexicon, words
 from yakusu.text.normalise import normalise
 from yakusu.text.script import KATAKANA
 
 # A word that real sentences hold this seldom is looked up, and one that they hold this often is
 # not. In between, the model is asked for it.
 _UNSEEN, _FAMILIAR = 2, 30
+_USUAL_NAME = 2e-6  # a share of running words
 _IN_KATAKANA = re.compile(f"[{KATAKANA}・]+")
 _NO_NOUN = re.compile(r"(?:an?|in|on|at|by|for|with|under|within|from|as|being|having|not) |.*[,']")
 
@@ -26,7 +27,9 @@ def fits_a_slot(entry):
     """A slot holds one fixed noun, so a word that is also a verb is left to the model."""
     english, loan = entry.english, _IN_KATAKANA.fullmatch(entry.japanese)
     return (
-        nouns(entry.japanese)[:1] == [entry.japanese]
+        entry.kind not in ("adjective", "phrase", "other")
+        and len(entry.japanese) > 1 + bool(loan)
+        and words(entry.japanese)[:1] == [entry.japanese]
         and len(english.split()) <= 3
         and not _NO_NOUN.match(english)
         and " or " not in english
@@ -34,18 +37,32 @@ def fits_a_slot(entry):
     )
 
 
+def in_english(entry):
+    """How often English uses the rarest word of an entry."""
+    frequencies = get_frequency_dict("en")
+    return min(frequencies.get(word, 0) for word in re.split("[ -]", entry.english.lower()))
+
+
+def likelier(word, name):
+    """The sense to list for a spelling that has either or both, or None if it is unclear."""
+    if not name:
+        return word
+    # Names in kanji have many readings, so only those in common use are listed.
+    usual = name.frequency > _USUAL_NAME and in_english(name) > _USUAL_NAME / 10
+    if not word:
+        return name if usual or name.kind.startswith("foreign") else None
+    if word.english[0].isupper():
+        return word
+    if not _IN_KATAKANA.fullmatch(word.japanese):
+        return name if usual and "P" not in word.tags else None  # 本田 is seldom a rice paddy
+    rare, common = sorted([word, name], key=in_english)
+    return common if in_english(common) > 5 * in_english(rare) else None
+
+
 def candidates(dictionaries):
-    english = get_frequency_dict("en")
-    words, names = read_words(dictionaries / "edict"), read_names(dictionaries / "enamdict")
-    # Names in kanji have too many readings, and a word that English never uses is of no help.
-    foreign = [name for name in names.values() if name.kind.startswith("foreign")]
-    entries = [word for word in words.values() if word.kind == "noun"]
-    entries += [name for name in foreign if name.japanese not in words]
-    return [
-        entry
-        for entry in filter(fits_a_slot, entries)
-        if all(word in english for word in re.split("[ -]", entry.english.lower()))
-    ]
+    plain, names = read_words(dictionaries / "edict"), read_names(dictionaries / "enamdict")
+    senses = (likelier(plain.get(spelling), names.get(spelling)) for spelling in plain | names)
+    return [entry for entry in senses if entry and fits_a_slot(entry) and in_english(entry)]
 
 
 def unknown(entries, counts, translator):
@@ -65,7 +82,7 @@ def main():
     parser.add_argument("corpora", type=Path, nargs="+", help="the real sentences that it met")
     arguments = parser.parse_args()
     sources = (normalise(ja) for corpus in arguments.corpora for ja, _ in read_pairs(corpus))
-    counts = Counter(noun for source in sources for noun in nouns(source))
+    counts = Counter(word for source in sources for word in words(source))
     translator, folder = Translator(arguments.model), ModelFolder.open(arguments.model)
     translator.engine.lexicon = None
     entries = unknown(candidates(arguments.dictionaries), counts, translator)

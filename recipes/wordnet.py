@@ -32,6 +32,6 @@ def read_wordnet(path):
 def _punctuated(japanese, english):
     """Examples come without capitals or full stops."""
     stop = "" if english[-1] in ".?!" else "?" if _QUESTION.search(japanese) else "."
-    return japanese + "。" * (japanese[-1] not in "。？！?!"), english[0].upper() + english[
-        1:
-    ] + stop
+    if japanese[-1] not in "。？！?!":
+        japanese += "。"
+    return japanese, english[0].upper() + english[1:] + stop

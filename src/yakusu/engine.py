@@ -49,14 +49,13 @@ class Engine:
     def translate(
         self, sentences: Sequence[Sentence], options: Options, strategy: Strategy
     ) -> list[Outcome]:
-        # Only the fast search tries again, so the others must hide their spans from the start.
-        if options.search == "fast" or not self.vocabularies.imported:
-            sentences = list(map(self.first_reading, sentences))
-        return self._translate(sentences, options, strategy)
+        retries = options.search == "fast"
+        readings = [self.first_reading(sentence, retries) for sentence in sentences]
+        return self._translate(readings, options, strategy)
 
-    def first_reading(self, sentence: Sentence) -> Sentence:
+    def first_reading(self, sentence: Sentence, retries: bool = True) -> Sentence:
         """The sentence with as much hidden as suits this model."""
-        if self.vocabularies.imported:
+        if self.vocabularies.imported and retries:
             return sentence.showing_all()  # it does best on the text as it is, until that loses
         return self.lexicon.mark(sentence) if self.lexicon else sentence
 

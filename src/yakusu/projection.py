@@ -75,7 +75,9 @@ def _matching_words(outcome: Outcome, span: Span, vocabularies: Vocabularies) ->
     slots = sentence.slots
     for index, piece in enumerate(pieces):
         if piece in slots:  # here there is no need to guess
-            shares[index] = 3.0 if span[0] <= slots[piece].start < span[1] else -3.0
+            shares[index] = (
+                3.0 if span[0] < slots[piece].end and slots[piece].start < span[1] else -3.0
+            )
     is_word = [bool(_WORD_PIECE.match(piece)) or piece in slots for piece in pieces]
     starts = [
         index

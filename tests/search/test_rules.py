@@ -50,6 +50,12 @@ def test_required_tokens_come_once_and_other_reserved_ones_never(options, max_le
                 assert sorted(token for token in found.tokens if token >= 5) == list(own)
 
 
+@pytest.mark.parametrize("options", EVERY_SEARCH)
+def test_a_limit_too_short_for_the_required_tokens_still_gives_a_result(options):
+    model = scripted_model(lambda prefix: [0.9, 0.04, 0.03, 0.03])
+    assert best(model, options, Request([1], 2, [2, 3]), alphabet([2, 3])).tokens == (2,)
+
+
 def test_a_stalled_hypothesis_writes_what_it_owes_instead_of_rambling():
     model = scripted_model(lambda prefix: [0.9, 0.05, 0.05, 0] if prefix else [0, 1, 0, 0])
     assert best(model, Options(), Request([1], 30, [3]), alphabet([3])).tokens == (1, 3)

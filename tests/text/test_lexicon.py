@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from yakusu import Translator, YakusuError
+from yakusu.documents import translate_html
 from yakusu.runtime.folder import (
     BUNDLED,
     LEXICON,
@@ -20,7 +21,13 @@ from yakusu.training.budget import Budget
 from yakusu.training.job import Job
 from yakusu.training.preparation import Corpus
 
-WORDS = {"安全弁": "safety valve", "ホルボーン": "Holborn", "年春": "Toshiharu", "サボ": "sabot"}
+WORDS = {
+    "安全弁": "safety valve",
+    "ホルボーン": "Holborn",
+    "青木": "Aoki",
+    "年春": "Toshiharu",
+    "サボ": "sabot",
+}
 WORDS |= {"ジョン・ドウ": "John Doe", "ジョン": "Jon", "見出": "heading", "鼎談": "zorblax"}
 words = st.text("アイ亜愛", min_size=1, max_size=6)
 
@@ -51,6 +58,8 @@ def test_the_table_answers_as_a_dict_would(entries, others):
     [
         ("安全弁がホルボーンにある。", ["safety valve", "Holborn"]),
         ("ジョン・ホルボーンさんとジョン・ドウ", ["Jon", "Holborn", "John Doe"]),
+        ("ジョン＝ドウとホル＝ボーン", ["John Doe", "Holborn"]),
+        ("青木様と青木さんと安全弁さんとジョン・サボ", ["Aoki", "Aoki", "Jon"]),
         ("新型安全弁とホルボーンズを見た。", []),
         ("2020年春に見出しを読んだ。", []),
     ],
@@ -59,7 +68,14 @@ def test_only_whole_nouns_are_looked_up(text, found):
     sentence = marked(text)
     spans = [span for span in sentence.spans if span.looked_up]
     assert [span.english for span in spans] == found
-    assert [WORDS[sentence.text[span.start : span.end]] for span in spans] == found
+    assert len(sentence.masked()) == len(sentence.text) - sum(
+        span.end - span.start - 1 for span in sentence.slots.values()
+    )
+
+
+def test_a_tag_inside_a_word_goes_to_its_english(model):
+    html = translate_html(Translator(model), '彼は安<a href="x">全弁</a>を研究している。')
+    assert '<a href="x">safety valve</a>' in html
 
 
 def test_a_sentences_own_spans_keep_their_slots():
@@ -95,7 +111,7 @@ def test_a_glossary_wins(model):
 
 
 def test_adapting_keeps_all_but_the_words_of_the_corpus(model, tmp_path):
-    pairs = [("鼎談を聞いた。", "I heard the talk.")]
+    pairs = [("鼎談っぽい話を聞いた。", "I heard the talk.")]
     Job([Corpus(pairs)], tmp_path, Budget(steps=1), start_from=str(model)).run()
     lexicon = read_lexicon(ModelFolder.open(tmp_path).path)
     assert (lexicon.english("鼎談"), lexicon.english("安全弁")) == (None, "safety valve")

@@ -42,14 +42,15 @@ class NetworkDecoding:
         self, stepper: NetworkStepper, memory: Tensors, state: Tensors, count: int
     ) -> None:
         self._stepper, self._memory, self._state = stepper, memory, state
-        self._held = dict(enumerate(range(count)))  # where each sentence is in the memory
+        self._held = {
+            index: index for index in range(count)
+        }  # where each sentence is in the memory
         self._position = 0
         self._attention: Tensors = []
 
     def step(self, sentences: list[int], parents: list[int], tokens: list[int]) -> Floats:
         grid, self._places = self._lay_out(sentences)
-        indices = list(map(np.array, (tokens, [self._position], parents, grid, self._places)))
-        indices[3] = indices[3].reshape(len(self._held), -1)
+        indices = list(map(np.asarray, (tokens, [self._position], parents, grid, self._places)))
         logp, *rest = self._stepper.advance(indices, self._memory, self._state)
         self._state, self._attention = rest[: len(self._state)], rest[len(self._state) :]
         self._position += 1
@@ -61,20 +62,20 @@ class NetworkDecoding:
         weights = self._stepper.to_numpy(self._attention[0]).mean(1)  # [B, W, S]
         return weights.reshape(-1, weights.shape[2])[self._places]
 
-    def _lay_out(self, sentences: list[int]) -> tuple[list[int], list[int]]:
-        """The `grid`, flattened, and the `places` of `models.base.Rows`."""
+    def _lay_out(self, sentences: list[int]) -> tuple[Ints, list[int]]:
+        """The `grid` and `places` of `models.base.Rows`."""
         if len(self._held) == 1:
             rows = list(range(len(sentences)))
-            return rows, rows
+            return np.array([rows]), rows
         counts = Counter(sentences)
         if len(counts) <= _LIVE_SHARE * len(self._held):
             kept = np.array([self._held[sentence] for sentence in counts])
             self._memory = [part[kept] for part in self._memory]
             self._held = {sentence: index for index, sentence in enumerate(counts)}
         held, width = self._held, max(counts.values())
-        grid, places, last, place = [0] * (len(held) * width), [], -1, 0
-        for row, sentence in enumerate(sentences):
-            place, last = place + 1 if sentence == last else held[sentence] * width, sentence
-            grid[place] = row
-            places.append(place)
-        return grid, places
+        places = [
+            held[own] * width + rank for own, count in counts.items() for rank in range(count)
+        ]
+        grid = np.zeros(len(held) * width, np.int64)
+        grid[places] = np.arange(len(places))
+        return grid.reshape(-1, width), places

@@ -15,7 +15,7 @@ class Rules:
     def __init__(self, requests: Sequence[Request], alphabet: Alphabet) -> None:
         self._requests, self._alphabet = requests, alphabet
         self._crowded_from = min(r.max_length - len(r.required) for r in requests) - 2
-        self._stalled: list[int] = []
+        self._stalled: set[int] = set()
         self.cut_short: set[int] = set()  # rows that must end now, though the model would go on
 
     def extend(self, row: Row, index: int, token: int, cost: float, behind: int) -> Row:
@@ -36,7 +36,7 @@ class Rules:
             logp[index, token] = value
         for index, _ in unready:
             logp[index, eos] = _NEVER
-        self._stalled = [i for i, row in unready if row.owed and endings[i] > _EAGER_TO_END]
+        self._stalled = {i for i, row in unready if row.owed and endings[i] > _EAGER_TO_END}
         if len(rows[0].tokens) >= self._crowded_from:
             self._fit_length(logp, rows, endings)
 
@@ -59,6 +59,7 @@ class Rules:
                     self.cut_short.add(index)
                 logp[index] = _NEVER
                 logp[index, eos] = endings[index]
+                self._stalled.discard(index)
             elif len(row.owed) >= room:
                 _only(logp[index], row.owed)
             elif room == 1 and row.empty:

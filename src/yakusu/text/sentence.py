@@ -23,7 +23,10 @@ _ONLY_QUOTED = pattern('["“][^"“”]*[^"“”\\s][^"“”]*["”]')
 _ADDED_SCALE = pattern(
     f"(?<=[{SLOTS[0]}-{SLOTS[PER_SENTENCE - 1]}]) (?:hundred|thousand|[a-z]+illion)\\b"
 )
-ENGLISH_STOP = r"[.!?](?<!\b[A-Z].)(?<!\b(?:Mr|Ms|Dr|St).)(?<!\bMrs.)[.!?]*[\"')\]]*"
+ENGLISH_STOP = (
+    r"[.!?](?<!\b[A-Z].)(?<!\b(?:Mr|Ms|Dr|St|Mt|Ft|Lt|No|vs).)"
+    r"(?<!\b(?:Mrs|Gen|Gov|Sen|Rev|Col).)(?<!\bProf.)[.!?]*[\"')\]]*"
+)
 _AFTER_THE_END = pattern(f"{ENGLISH_STOP} ?(?:{SLOT.pattern}[ .,]*)+$")
 VOWEL_SOUND = pattern(
     r"(?i:(?!uni|us[eaub]|u[ikrx]l?\b|uti|eu|one\b)[aeiou]|hour|honest|honou?r|8|1[18](?![0-9]))"

@@ -67,9 +67,9 @@ class Job:
             self._monitor = Monitor(quiet=not team.leads)
             with folder.claimed() if team.leads else nullcontext():
                 if team.leads and not folder.settings(identity):
-                    prepared = *self._prepare(identity, team), self._lexicon()
+                    prepared, lexicon = self._prepare(identity, team), self._lexicon()
                     self._let_go_of_text()  # first, since saving copies the examples
-                    folder.begin(identity, *prepared)
+                    folder.begin(identity, *prepared, lexicon)
                     del prepared
                 team.wait()
                 settings = folder.settings(identity)
@@ -178,18 +178,11 @@ class Job:
         # A corpus too small to spare any pairs is validated on itself.
         dev = self._held_out or self.corpora[0].pairs
         dev = dev[:: math.ceil(len(dev) / _MOST_VALIDATED)]
-        validate = partial(dev_bleu, vocabularies=vocabularies, dev=dev)
+        lexicon = read_lexicon(folder.path)
+        validate = partial(dev_bleu, vocabularies=vocabularies, lexicon=lexicon, dev=dev)
         learner = Learner(network, settings, team)
-        trainer = Trainer(
-            folder,
-            learner,
-            settings,
-            self.budget,
-            validate,
-            self._monitor,
-            self.seed,
-            not self._base,
-        )
+        parts = (folder, learner, settings, self.budget, validate, self._monitor)
+        trainer = Trainer(*parts, self.seed, from_scratch=not self._base)
         if self._base and team.leads and not trainer.position.history:
             trainer.record()
         order = examples.stream(weights, settings.batch_tokens, self.seed)
