@@ -93,3 +93,8 @@ def read_names(path):
             if foreign or len(set(glosses)) <= 2 or frequency > 4e-6:
                 entries[name] = Entry(name, kind, glosses, frequency)
     return entries
+
+
+def read_name_spellings(path):
+    """Of every name, even one whose reading is unclear."""
+    return {headword for headword, *_ in _lines(path)}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from edict import read_names, read_words
+from edict import read_name_spellings, read_names, read_words
 from wordfreq import get_frequency_dict
 
 from yakusu import Translator
@@ -17,7 +17,7 @@ from yakusu.text.script import KATAKANA
 
 # A word that real sentences hold this seldom is looked up, and one that they hold this often is
 # not. In between, the model is asked for it.
-_UNSEEN, _FAMILIAR = 2, 30
+_UNSEEN, _FAMILIAR = 2, 100
 _USUAL_NAME = 2e-6  # a share of running words
 _IN_KATAKANA = re.compile(f"[{KATAKANA}・]+")
 _NO_NOUN = re.compile(r"(?:an?|in|on|at|by|for|with|under|within|from|as|being|having|not) |.*[,']")
@@ -43,25 +43,30 @@ def in_english(entry):
     return min(frequencies.get(word, 0) for word in re.split("[ -]", entry.english.lower()))
 
 
-def likelier(word, name):
-    """The sense to list for a spelling that has either or both, or None if it is unclear."""
-    if not name:
-        return word
-    # Names in kanji have many readings, so only those in common use are listed.
-    usual = name.frequency > _USUAL_NAME and in_english(name) > _USUAL_NAME / 10
-    if not word:
-        return name if usual or name.kind.startswith("foreign") else None
-    if word.english[0].isupper():
-        return word
-    if not _IN_KATAKANA.fullmatch(word.japanese):
-        return name if usual and "P" not in word.tags else None  # 本田 is seldom a rice paddy
+def of_a_loan(word, name):
+    """The sense to list for a spelling in katakana, or None if it is unclear."""
+    if not (word and name) or word.english[0].isupper():
+        return word or name
     rare, common = sorted([word, name], key=in_english)
     return common if in_english(common) > 5 * in_english(rare) else None
 
 
+def of_kanji(word, name, can_be_a_name):
+    """Likewise. 本田 is seldom a rice paddy, and a name has many readings unless it is usual."""
+    if name and name.frequency > _USUAL_NAME and in_english(name) > _USUAL_NAME / 10:
+        return None if word and "P" in word.tags else name
+    return None if word and can_be_a_name and word.frequency > _USUAL_NAME / 4 else word
+
+
 def candidates(dictionaries):
     plain, names = read_words(dictionaries / "edict"), read_names(dictionaries / "enamdict")
-    senses = (likelier(plain.get(spelling), names.get(spelling)) for spelling in plain | names)
+    spellings = read_name_spellings(dictionaries / "enamdict")
+    senses = (
+        of_a_loan(plain.get(key), names.get(key))
+        if _IN_KATAKANA.fullmatch(key)
+        else of_kanji(plain.get(key), names.get(key), key in spellings)
+        for key in plain | names
+    )
     return [entry for entry in senses if entry and fits_a_slot(entry) and in_english(entry)]
 
 
