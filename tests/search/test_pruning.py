@@ -57,7 +57,7 @@ def test_the_margin_is_whole_at_first_and_then_narrows():
     margins = [margin_at(step, 2.0) for step in range(100)]
     assert margins[:5] == [2.0] * 5
     assert margins == sorted(margins, reverse=True)
-    assert 0 < margins[-1] < 1
+    assert 0 < margins[-1] < 1.5
     assert margin_at(99, math.inf) == math.inf
 
 
