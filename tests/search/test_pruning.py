@@ -5,6 +5,7 @@ import pytest
 from fakes import alphabet, random_model, scripted_model
 
 from yakusu.search.beam import search
+from yakusu.search.pruning import margin_at
 from yakusu.search.types import Request, Strategy
 
 
@@ -50,6 +51,14 @@ def test_of_two_that_meet_at_a_token_the_cheaper_stays():
         return [0, 0, 0, 1] if prefix else [0, 0.45, 0.55, 0]
 
     assert live_rows(choices, 2.0, 2) == [[(2,), (1,)], [(2, 3)]]
+
+
+def test_the_margin_is_whole_at_first_and_then_narrows():
+    margins = [margin_at(step, 2.0) for step in range(100)]
+    assert margins[:5] == [2.0] * 5
+    assert margins == sorted(margins, reverse=True)
+    assert 0 < margins[-1] < 1.5
+    assert margin_at(99, math.inf) == math.inf
 
 
 @pytest.mark.parametrize("width", [2, 5, 200])

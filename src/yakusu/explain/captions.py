@@ -81,7 +81,7 @@ def _rule(tree: Tree) -> str:
         keeps = "each step keeps its cheapest candidate"
     if tree.search == "fast":
         near = f", but none that costs {strategy.margin:g} more than the leader"
-        near += " (less if low in the beam or long behind), nor two with the same token"
+        near += " (less if low in the beam, long behind or late on), nor two with one token"
         return f"Beam search: {keeps}{near if 0 < strategy.margin < math.inf else ''}."
     bound = "tries EOS after each, and cuts whatever costs more than a finished sentence."
     if tree.search == "article":

@@ -11,7 +11,7 @@ import numpy as np
 
 from yakusu.search.candidates import Candidate, best_of_each_row, cheapest_first
 from yakusu.search.finished import Finished
-from yakusu.search.pruning import is_worth_a_row
+from yakusu.search.pruning import is_worth_a_row, margin_at
 from yakusu.search.rules import Rules
 from yakusu.search.types import (
     Alphabet,
@@ -78,18 +78,19 @@ class _Search:
         self.ended = []
         if strategy.always_try_ending:
             self._end_everywhere(logp)
-        kept = self._fill_beams(self._candidates(logp))
+        margin = margin_at(len(rows[0].tokens), strategy.margin)
+        kept = self._fill_beams(self._candidates(logp, margin), margin)
         if valid is not None:
             self._account(valid, kept)
         self.rows = kept
 
-    def _candidates(self, logp: Floats) -> list[Candidate]:
+    def _candidates(self, logp: Floats, margin: float) -> list[Candidate]:
         strategy, rows = self.strategy, self.rows
         if strategy.width == 1 and not strategy.always_try_ending:
             return best_of_each_row(logp, rows)
         top = logp.max(1, initial=-Finished.DEAREST)
-        if strategy.margin < math.inf:
-            floors = top - strategy.margin
+        if margin < math.inf:
+            floors = top - margin
         else:
             floors = np.array([row.cost - self.finished[row.sentence].bound for row in rows])
         if strategy.token_floor > -math.inf:
@@ -98,10 +99,9 @@ class _Search:
             floors = np.maximum(floors, unlikely)
         return cheapest_first(logp, floors, rows, strategy.width)
 
-    def _fill_beams(self, candidates: list[Candidate]) -> list[Row]:
+    def _fill_beams(self, candidates: list[Candidate], margin: float) -> list[Row]:
         """Give each sentence's places to its cheapest candidates. Returns those that go on."""
         rows, strategy, eos = self.rows, self.strategy, self.alphabet.eos
-        margin = strategy.margin
         # A finished sentence leads with what its score would cost at the next possible length.
         stretch = (len(rows[0].tokens) + 2) ** strategy.length_penalty
         kept: list[Row] = []

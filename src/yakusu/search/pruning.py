@@ -6,6 +6,12 @@ from yakusu.search.types import Row
 
 # A runner-up that overtakes its leader nearly always does so within a few tokens.
 _PATIENCE = 6
+_EARLY_STEPS, _TAPER = 8, 0.2
+
+
+def margin_at(step: int, margin: float) -> float:
+    """The first tokens settle a sentence's shape, and later ones mostly its wording."""
+    return margin * min(1.0, (_EARLY_STEPS / (step + 1)) ** _TAPER)
 
 
 def is_worth_a_row(
