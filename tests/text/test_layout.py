@@ -119,3 +119,7 @@ def test_a_memory_answers_for_whole_lines_and_for_sentences():
     memory = Memory([("朝だ。夜だ。", "Both."), ("ｺｰﾋｰだ。", "Coffee!"), ("コーヒーだ。", "Later")])
     assert shown(" 朝だ。夜だ。", memory=memory) == " Both."
     assert shown("朝だ。コーヒーだ。", memory=memory) == "‹朝だ。› Coffee!"
+
+
+def test_variant_kanji_are_read_as_their_usual_forms():
+    assert lay_out("山﨑さんに𠮟られた。") == lay_out("山崎さんに叱られた。")

@@ -21,6 +21,9 @@ _COMMA = pattern(f",(?:(?<=[{_KANA_OR_KANJI}」』],)|(?=[{_KANA_OR_KANJI}])) ?"
 _FULL_STOP = pattern(rf"\.(?<=[{_KANA_OR_KANJI}」』)]\.)(?![!-~])")
 _WIDE_FULL_STOP = pattern(f"．(?<=[{_KANA_OR_KANJI}」』）]．)(?![．0-9０-９ａ-ｚ])")
 _DASH_IN_NUMBER = pattern("[ー−‐](?<=[0-9].)(?=[0-9])")
+# Variants of everyday kanji, mostly from surnames, which a model hardly ever meets.
+_VARIANTS = dict(zip("﨑㟢𥔎﨔𠮷𡈽𠀋𠮟𣘺𦚰𤰖㐂㞍㕝", "崎崎崎欅吉土丈叱橋脇畝喜尻事", strict=True))
+_VARIANT = pattern(f"[{''.join(_VARIANTS)}]")
 _UNUSUAL = pattern("[^ぁ-ゖァ-ー一-鿿、。「」 -+/-~-]|[0-9]ー")
 
 
@@ -28,6 +31,7 @@ def normalise(text: str) -> str:
     if not _UNUSUAL.search(text):
         return text
     text = _INVISIBLE.sub("", text).replace("〜", "~")
+    text = _VARIANT.sub(lambda kanji: _VARIANTS[kanji[0]], text)
     text = _SPACING_MARK.sub(lambda mark: _SPACING_MARKS[mark[0]], text)
     text = _WIDE_FULL_STOP.sub("。", text)
     text = _COMPATIBLE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
