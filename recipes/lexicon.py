@@ -2,30 +2,30 @@
 
 import argparse
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from edict import read_name_spellings, read_names, read_words
 from wordfreq import get_frequency_dict
 
-from yakusu import Translator
 from yakusu.corpus import read_pairs
 from yakusu.runtime.folder import ModelFolder, write_lexicon, write_manifest
 from yakusu.text.lexicon import Lexicon, words
 from yakusu.text.normalise import normalise
 from yakusu.text.script import KATAKANA
 
-# A word that real sentences hold this seldom is looked up, and one that they hold this often is
-# not. In between, the model is asked for it.
-_UNSEEN, _FAMILIAR = 2, 100
+# A word in this many real sentences is left to the model. It misspells loans for longer.
+_FAMILIAR, _FAMILIAR_LOAN = 30, 40
+# So is a word with this many sentences, unless this share of them agree on its English.
+_TELLING, _USUAL_SHARE = 5, 0.3
 _USUAL_NAME = 2e-6  # a share of running words
 _IN_KATAKANA = re.compile(f"[{KATAKANA}・]+")
 _NO_NOUN = re.compile(r"(?:an?|in|on|at|by|for|with|under|within|from|as|being|having|not) |.*[,']")
 
 
-def fits_a_slot(entry):
+def fits_a_slot(entry, english):
     """A slot holds one fixed noun, so a word that is also a verb is left to the model."""
-    english, loan = entry.english, _IN_KATAKANA.fullmatch(entry.japanese)
+    loan = _IN_KATAKANA.fullmatch(entry.japanese)
     return (
         entry.kind not in ("adjective", "phrase", "other")
         and len(entry.japanese) > 1 + bool(loan)
@@ -59,25 +59,40 @@ def of_kanji(word, name, can_be_a_name):
 
 
 def candidates(dictionaries):
+    """Each spelling with the English that a slot could hold for it, the likeliest first."""
     plain, names = read_words(dictionaries / "edict"), read_names(dictionaries / "enamdict")
     spellings = read_name_spellings(dictionaries / "enamdict")
-    senses = (
-        of_a_loan(plain.get(key), names.get(key))
-        if _IN_KATAKANA.fullmatch(key)
-        else of_kanji(plain.get(key), names.get(key), key in spellings)
-        for key in plain | names
-    )
-    return [entry for entry in senses if entry and fits_a_slot(entry) and in_english(entry)]
+    for key in plain | names:
+        word, name = plain.get(key), names.get(key)
+        loan = _IN_KATAKANA.fullmatch(key)
+        sense = of_a_loan(word, name) if loan else of_kanji(word, name, key in spellings)
+        if sense and fits_a_slot(sense, sense.english) and in_english(sense):
+            senses = filter(None, (sense, word, name))
+            glosses = (g for entry in senses for g in entry.glosses if fits_a_slot(entry, g))
+            yield key, [gloss.removeprefix("the ") for gloss in glosses]
 
 
-def unknown(entries, counts, translator):
-    chosen = [entry for entry in entries if counts[entry.japanese] < _UNSEEN]
-    asked = [entry for entry in entries if _UNSEEN <= counts[entry.japanese] < _FAMILIAR]
-    answers = translator.translate([entry.japanese for entry in asked], beam=1)
-    for entry, answer in zip(asked, answers, strict=True):
-        if not any(gloss.lower() in answer.lower() for gloss in entry.glosses):
-            chosen.append(entry)
-    return {entry.japanese: entry.english.removeprefix("the ") for entry in chosen}
+def translations(corpora):
+    """For each word, the English of the sentences that hold it, until it is familiar."""
+    found = defaultdict(list)
+    for corpus in corpora:
+        for japanese, english in read_pairs(corpus):
+            for word in words(normalise(japanese)):
+                if len(found[word]) < _FAMILIAR_LOAN:
+                    found[word].append(english)
+    return found
+
+
+def as_translated(glosses, sentences):
+    """The gloss that translators chose, or None if they mostly chose none of them."""
+    uses = Counter()
+    for sentence in map(str.lower, sentences):
+        held = [g for g in glosses if re.search(rf"\b{re.escape(g.lower())}(e?s)?\b", sentence)]
+        uses.update([max(held, key=len)] if held else [])
+    usual = max(glosses, key=uses.__getitem__)
+    if len(sentences) >= _TELLING and uses[usual] < _USUAL_SHARE * len(sentences):
+        return None
+    return usual if uses[usual] > 1 else glosses[0]
 
 
 def main():
@@ -86,11 +101,11 @@ def main():
     parser.add_argument("dictionaries", type=Path, help="holds edict and enamdict, in EUC-JP")
     parser.add_argument("corpora", type=Path, nargs="+", help="the real sentences that it met")
     arguments = parser.parse_args()
-    sources = (normalise(ja) for corpus in arguments.corpora for ja, _ in read_pairs(corpus))
-    counts = Counter(word for source in sources for word in words(source))
-    translator, folder = Translator(arguments.model), ModelFolder.open(arguments.model)
-    translator.engine.lexicon = None
-    entries = unknown(candidates(arguments.dictionaries), counts, translator)
+    folder, met, entries = ModelFolder.open(arguments.model), translations(arguments.corpora), {}
+    for word, glosses in candidates(arguments.dictionaries):
+        familiar = _FAMILIAR_LOAN if _IN_KATAKANA.fullmatch(word) else _FAMILIAR
+        if len(met[word]) < familiar and (english := as_translated(glosses, met[word])):
+            entries[word] = english
     write_lexicon(folder.path, Lexicon.of(entries))
     write_manifest(folder.path, folder.config, folder.about)
     print(f"{len(entries):,} words")

@@ -23,6 +23,8 @@ def read_wordnet(path):
         if kind.startswith("jpn") and japanese and english and not _TAXONOMY.search(english):
             english = english.replace("`", "'")
             is_sentence = _SUBJECT.match(english) and _PREDICATE.search(japanese)
+            # Or long phrases would teach the model to start a sentence in lower case.
+            english = english[0].upper() + english[1:]
             if kind == "jpn:exe" and is_sentence:
                 yield _punctuated(japanese, english)
             else:
@@ -30,8 +32,8 @@ def read_wordnet(path):
 
 
 def _punctuated(japanese, english):
-    """Examples come without capitals or full stops."""
+    """Examples come without full stops."""
     stop = "" if english[-1] in ".?!" else "?" if _QUESTION.search(japanese) else "."
     if japanese[-1] not in "。？！?!":
         japanese += "。"
-    return japanese, english[0].upper() + english[1:] + stop
+    return japanese, english + stop
