@@ -10,6 +10,7 @@ from yakusu.text.script import KANJI
 _ERAS = {"明治": "Meiji", "大正": "Taisho", "昭和": "Showa", "平成": "Heisei", "令和": "Reiwa"}
 _NUMERAL = "〇一二三四五六七八九十百千"
 _SMALL = f"(?:[0-9]{{1,3}}+|[{_NUMERAL}]{{1,4}}+)"
+_YEAR = "[12][0-9]{3}"
 _COUNTER = (
     "(?:時間|週間|世紀|年|月|日|時|分(?<!十二分)|秒|円|人|名|歳|才|個|回|件|台|本|枚|冊|匹|頭|羽|階"
     "|度|倍|点|番|位|号|軒|杯|社|票|(?<=[十0])代|割|つ|[かヶヵカケ箇][月国所]|ドル|ユーロ|ポンド"
@@ -37,7 +38,8 @@ COUNTED_NUMBER = f"(?:{_SCALED}|{DIGITS}){_COUNTER}"
 def quantity(word_goes_on: str) -> str:
     """The pattern of a quantity. Digits followed by `word_goes_on` are a word, such as 5G."""
     return (
-        f"(?P<era>{'|'.join(_ERAS)})(?P<year>{_SMALL})(?=年)"
+        rf"(?:(?P<dated>{_YEAR})年\()?(?P<era>{'|'.join(_ERAS)})(?P<year>{_SMALL})"
+        rf"(?(dated)年\)|(?:年\((?P<glossed>{_YEAR})年?\)|(?=年)))"
         "|午(?P<noon>[前後])(?P<clock>1[0-2]|[0-9]|十[一二]?|[一二三四五六七八九])時(?![間代])"
         "(?:(?P<past>[0-5]?[0-9])分(?![前間])|(?P<and_half>半))?"
         f"|(?P<hour>[012]?[0-9])時(?P<minute>[0-5]?[0-9])分(?![前間])"
@@ -61,6 +63,9 @@ def protect(match: re.Match[str]) -> Protected | None:
     cue = ""
     if match["era"]:
         english = f"{_ERAS[match['era']]} {japanese_value(match['year'])}"
+        if western := match["dated"] or match["glossed"]:
+            # One year by two calendars. A model has no place for a second slot.
+            english, cue = f"{western} ({english})", "年"
     elif match["noon"]:
         minute = int(match["past"] or 30 * bool(match["and_half"]))
         time = f"{japanese_value(match['clock']) or 12}" + f":{minute:02}" * bool(minute)
@@ -107,5 +112,5 @@ def _plain(match: re.Match[str]) -> Protected | None:
     forms = _PLAIN_FORMS
     if _COUNTED.match(match.string, end) and match.string[start - 1 : start] != "第":
         forms |= {Form.ARTICLE}
-    soft = value in _SOFT_VALUES and english == str(int(value))
+    soft = value in _SOFT_VALUES and english == str(int(value)) and following != "%"
     return Protected(start, end, Kind.NUMBER, english, value, forms, soft)
