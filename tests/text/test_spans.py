@@ -18,6 +18,11 @@ from yakusu.text.spans import find_spans
         ("令和6年", ["Reiwa 6"]),
         ("令和6年(2024年)と1950年(昭和25年)", ["2024 (Reiwa 6)", "1950 (Showa 25)"]),
         ("2003年(平成15年の春)", ["2003", "Heisei 15"]),
+        (
+            "5月11日(月)と2日(土・祝)と1/15(金曜)",
+            ["May", "11th (Mon)", "2nd (Sat, holiday)", "1/15 (Fri)"],
+        ),
+        ("4~9月期と10-12月", ["April-September", "October-December"]),
         ("100万PVと1万5000kmと25°C", ["1 million PV", "15,000 km", "25°C"]),
         ("3~5万円か5、6億円", ["30,000 to 50,000", "500 million to 600 million"]),
         ("5000~1万円", ["5000 to 10,000"]),

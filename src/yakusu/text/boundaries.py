@@ -7,6 +7,7 @@ from yakusu.text.patterns import pattern
 from yakusu.text.protected import Kind, Protected
 from yakusu.text.script import HIRAGANA, has_japanese
 from yakusu.text.slots import PER_SENTENCE, splice
+from yakusu.text.spans import QUESTION_OR_ANSWER
 
 # About the longest sentence that training shows a model often enough. At four bytes a
 # character, it also stays within the 512 tokens that a model can read.
@@ -33,7 +34,10 @@ _AFTER_STOP = pattern(f"(?: *+{_SYMBOL}{_REST}*+(?= |$))?")
 _CONTINUES = pattern(f" *(?:{_PARTICLE}|[。!?])")
 _ONLY_QUOTES = pattern("(?:「[^「」]{0,400}」){1,8}(?:$|[「。])")
 _LEAD = pattern(f"(?:[ =*#>_|~+・…-]|{_SYMBOL}{_REST}*+)*+")
-_LIST_NUMBER = pattern(r"(?:[0-9]{1,3}\.|\(?[0-9]{1,3}\)(?![がをはのにと、]))(?![0-9A-Za-z]) *")
+_LIST_NUMBER = pattern(
+    r"(?:[0-9]{1,3}\.|\(?[0-9]{1,3}\)(?![がをはのにと、]))(?![0-9A-Za-z]) *"
+    f"|{QUESTION_OR_ANSWER}. *"
+)
 _TRAIL = frozenset(f" =*#<_|~+-{_SYMBOL}")
 _EMOJI_AS_NOUN = pattern("[\u2607-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]{1,12}[がをはのにと]")
 # Places to cut a run that is too long, best first. At the first kind, every one is taken.

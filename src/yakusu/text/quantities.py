@@ -2,7 +2,7 @@
 
 import re
 
-from yakusu.text.numbers import DIGITS, MONTHS, Form, in_english, japanese_value
+from yakusu.text.numbers import DIGITS, MONTHS, Form, in_english, japanese_value, ordinal_suffix
 from yakusu.text.patterns import pattern
 from yakusu.text.protected import Kind, Protected
 from yakusu.text.script import KANJI
@@ -10,7 +10,8 @@ from yakusu.text.script import KANJI
 _ERAS = {"明治": "Meiji", "大正": "Taisho", "昭和": "Showa", "平成": "Heisei", "令和": "Reiwa"}
 _NUMERAL = "〇一二三四五六七八九十百千"
 _SMALL = f"(?:[0-9]{{1,3}}+|[{_NUMERAL}]{{1,4}}+)"
-_YEAR = "[12][0-9]{3}"
+_YEAR, _MONTH, _DAY = "[12][0-9]{3}", "(?:1[0-2]|0?[1-9])", "[0-3]?[0-9]"
+_WEEKDAYS = dict(zip("月火水木金土日", "Mon Tue Wed Thu Fri Sat Sun".split(), strict=True))
 _COUNTER = (
     "(?:時間|週間|世紀|年|月|日|時|分(?<!十二分)|秒|円|人|名|歳|才|個|回|件|台|本|枚|冊|匹|頭|羽|階"
     "|度|倍|点|番|位|号|軒|杯|社|票|(?<=[十0])代|割|つ|[かヶヵカケ箇][月国所]|ドル|ユーロ|ポンド"
@@ -40,6 +41,9 @@ def quantity(word_goes_on: str) -> str:
     return (
         rf"(?:(?P<dated>{_YEAR})年\()?(?P<era>{'|'.join(_ERAS)})(?P<year>{_SMALL})"
         rf"(?(dated)年\)|(?:年\((?P<glossed>{_YEAR})年?\)|(?=年)))"
+        f"|(?:(?P<day>{_DAY})日|(?P<date>(?:{_YEAR}[-/.])?{_MONTH}[-/.]{_DAY})) ?"
+        rf"\((?P<weekday>[{''.join(_WEEKDAYS)}])(?:曜日?)?(?P<holiday>[・、/]?祝日?)?\)"
+        f"|(?P<first_month>{_MONTH})[-~](?P<last_month>{_MONTH})月"
         "|午(?P<noon>[前後])(?P<clock>1[0-2]|[0-9]|十[一二]?|[一二三四五六七八九])時(?![間代])"
         "(?:(?P<past>[0-5]?[0-9])分(?![前間])|(?P<and_half>半))?"
         f"|(?P<hour>[012]?[0-9])時(?P<minute>[0-5]?[0-9])分(?![前間])"
@@ -66,6 +70,16 @@ def protect(match: re.Match[str]) -> Protected | None:
         if western := match["dated"] or match["glossed"]:
             # One year by two calendars. A model has no place for a second slot.
             english, cue = f"{western} ({english})", "年"
+    elif match["weekday"]:
+        # Alone, 月 and 金 would be read as the moon and money.
+        day = match["date"] or f"{int(match['day'])}{ordinal_suffix(match['day'])}"
+        english = f"{day} ({_WEEKDAYS[match['weekday']]}{', holiday' * bool(match['holiday'])})"
+        if match["date"]:
+            return Protected(*match.span(), Kind.NAME, english)
+        cue = "日"
+    elif match["first_month"]:
+        months = (MONTHS[int(match[end]) - 1] for end in ("first_month", "last_month"))
+        return Protected(*match.span(), Kind.NAME, "-".join(months))
     elif match["noon"]:
         minute = int(match["past"] or 30 * bool(match["and_half"]))
         time = f"{japanese_value(match['clock']) or 12}" + f":{minute:02}" * bool(minute)

@@ -39,6 +39,7 @@ _WORD = (
     r"(?:\([ -'*-~]{0,60}\)(?:\.(?=[A-Za-z]))?|\[[0-9]*\]|\+\+?|[#™®²³]|[\ufe0f\u20e3]+)?"
 )
 _HANDLE = rf"(?<!\w)[#@]{_NAME}++"
+QUESTION_OR_ANSWER = "[QA][0-9]{0,3}(?=[.:](?![!-~]))"  # a label, and no part of the next word
 _ATOM = "|".join(
     [_URL, _PATH, _PRINTF, _TEMPLATE, _MARKUP, _PHONE, _WORD, _HANDLE, f"[{_PRIVATE}]"]
 )
@@ -57,6 +58,7 @@ _SPAN = pattern(
     # The look-ahead lets the scan pass quickly over the kana and kanji that start no span.
     f"(?=[^ぁ-ー一-鿿、。]|[{quantities.STARTERS}])(?:(?P<quantity>{_QUANTITY})"
     f"|(?P<symbol>(?:{_KAOMOJI}|{_SYMBOL})++)"
+    f"|(?<![^ 。!?]){QUESTION_OR_ANSWER}"
     f"|(?:{_ATOM})(?:(?: [-&/+=] |[,.]? +|)(?!{quantities.COUNTED_NUMBER})(?:{_ATOM}))*+)"
 )
 
