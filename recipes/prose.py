@@ -1,0 +1,38 @@
+"""Sentences of mail, news, web pages and general prose, written for this model by a larger one.
+
+It writes written.tsv, varied.tsv (those sentences with other words put in the place of some), and
+written-dev.tsv, which is not for training.
+"""
+
+import argparse
+import random
+from pathlib import Path
+
+from augment import Lexicon, substituted
+from made import write_unseen
+
+from yakusu.corpus import read_pairs
+
+_DEV_EVERY = 30
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("dictionaries", type=Path, help="holds edict and enamdict, in EUC-JP")
+    parser.add_argument("out", type=Path)
+    arguments = parser.parse_args()
+    files = sorted(Path(__file__).with_name("written").glob("*.tsv"))
+    pairs = list(dict(pair for file in files for pair in read_pairs(file)).items())
+    taught = [pair for index, pair in enumerate(pairs) if index % _DEV_EVERY]
+    lexicon = Lexicon(arguments.dictionaries, (ja for ja, _ in taught), random.Random(2))
+    made = {
+        "written": taught,
+        "written-dev": pairs[::_DEV_EVERY],
+        "varied": substituted(lexicon, taught, 5 * len(taught)),
+    }
+    write_unseen(made, arguments.data, arguments.out)
+
+
+if __name__ == "__main__":
+    main()
