@@ -4,15 +4,13 @@ It writes entries.tsv (words, phrases and names by themselves), lists.tsv (short
 and everyday.tsv and news.tsv (real sentences, with other words put in the place of some).
 """
 
-import argparse
 import itertools
 import random
 import re
 from collections import Counter, defaultdict
-from pathlib import Path
 
 from edict import read_names, read_words
-from made import write_unseen
+from made import parse_arguments, write_unseen
 
 from yakusu.corpus import read_pairs
 from yakusu.text.script import KANJI, KATAKANA
@@ -120,11 +118,7 @@ def substituted(lexicon, pairs, count):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("dictionaries", type=Path, help="holds edict and enamdict, in EUC-JP")
-    parser.add_argument("out", type=Path)
-    arguments = parser.parse_args()
+    arguments = parse_arguments(__doc__)
 
     def read(*names):
         return [pair for name in names for pair in read_pairs(arguments.data / name)]

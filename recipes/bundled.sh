@@ -46,8 +46,7 @@ mkdir -p "$work"
 { awk 'NR % 5 == 0' "$data/tatoeba/dev.tsv"; awk 'NR % 10 == 0' "$data/alt/dev.tsv"; } |
   cut -f 1,2 >"$work/dev.tsv"
 [[ -f $work/made/news.tsv ]] || python "$here/augment.py" "$data" "$dictionaries" "$work/made"
-[[ -f $work/made/phrases.tsv ]] ||
-  python "$here/general.py" "$data" "$dictionaries/wn-data-jpn.tab" "$work/made"
+[[ -f $work/made/phrases.tsv ]] || python "$here/general.py" "$data" "$dictionaries" "$work/made"
 [[ -f $work/made/varied.tsv ]] || python "$here/prose.py" "$data" "$dictionaries" "$work/made"
 [[ -f $work/first/model.json ]] || stage 1 yakusu --out "$work/first" --minutes 100
 [[ -f $work/second/model.json ]] || stage 2 yakusu --from "$work/first" --out "$work/second" \

@@ -3,12 +3,10 @@
 It writes wordnet.tsv, joined.tsv (two short sentences made into one long one) and phrases.tsv.
 """
 
-import argparse
 import random
 import re
-from pathlib import Path
 
-from made import write_unseen
+from made import parse_arguments, write_unseen
 from phrases import phrases
 from wordnet import read_wordnet
 
@@ -40,12 +38,8 @@ def joined(pairs, count, rng):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("wordnet", type=Path, help="wn-data-jpn.tab")
-    parser.add_argument("out", type=Path)
-    arguments = parser.parse_args()
-    rng, wordnet = random.Random(1), list(read_wordnet(arguments.wordnet))
+    arguments = parse_arguments(__doc__)
+    rng, wordnet = random.Random(1), list(read_wordnet(arguments.dictionaries / "wn-data-jpn.tab"))
     everyday = read_pairs(arguments.data / "tatoeba/train.tsv.xz")
     made = {
         "wordnet": wordnet,

@@ -1,5 +1,6 @@
 """Writing made pairs, less any that a model will be judged on."""
 
+import argparse
 import json
 from pathlib import Path
 
@@ -7,6 +8,14 @@ from yakusu.corpus import read_pairs, source_key
 from yakusu.text.layout import lay_out
 
 CASES = Path(__file__).parent.parent / "tests/text/cases.jsonl"
+
+
+def parse_arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("dictionaries", type=Path, help="holds edict, enamdict and wn-data-jpn.tab")
+    parser.add_argument("out", type=Path)
+    return parser.parse_args()
 
 
 def _held_out(data):

@@ -4,12 +4,11 @@ It writes written.tsv, varied.tsv (those sentences with other words put in the p
 written-dev.tsv, which is not for training.
 """
 
-import argparse
 import random
 from pathlib import Path
 
 from augment import Lexicon, substituted
-from made import write_unseen
+from made import parse_arguments, write_unseen
 
 from yakusu.corpus import read_pairs
 
@@ -17,11 +16,7 @@ _DEV_EVERY = 30
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("dictionaries", type=Path, help="holds edict and enamdict, in EUC-JP")
-    parser.add_argument("out", type=Path)
-    arguments = parser.parse_args()
+    arguments = parse_arguments(__doc__)
     files = sorted(Path(__file__).with_name("written").glob("*.tsv"))
     pairs = list(dict(pair for file in files for pair in read_pairs(file)).items())
     taught = [pair for index, pair in enumerate(pairs) if index % _DEV_EVERY]

@@ -32,6 +32,7 @@ def shown(text, **options):
         ("・牛乳を買う", "• ‹牛乳を買う›"),
         ("2. はじめに", "2. ‹はじめに›"),
         ("Q1. iPadは使える？ A：使える。", "Q1. ‹iPadは使える?› A: ‹使える。›"),
+        ("「Q. iPadは使える？」", '"Q. ‹iPadは使える?›"'),
         ("Q&A. 質問とA.I.の話", "‹Q&A. 質問とA.I.の話›"),
         ("【注意】足元を見る", "[‹注意›] ‹足元を見る›"),
         ("着いた🚗また明日ね😊", "‹着いた› 🚗 ‹また明日ね› 😊"),
@@ -71,6 +72,11 @@ def test_normalising_leaves_what_must_come_out_as_typed(text):
 def test_a_run_without_punctuation_is_cut_between_its_sentences():
     clauses = ["駅まで歩きます", "電車に乗りました", "席を探してください"] * 8
     assert [sentence.text for sentence in lay_out("".join(clauses)).sentences] == clauses
+
+
+def test_a_cut_before_a_name_does_not_take_its_initial_for_a_label():
+    laid = lay_out("駅まで歩きますA. Smithが来ます" * 8)
+    assert [span.english for s in laid.sentences for span in s.spans] == ["A. Smith"] * 8
 
 
 def test_a_long_sentence_is_cut_after_a_clause_rather_than_inside_a_list():

@@ -101,7 +101,8 @@ class Shape:
         if not _EMOJI_AS_NOUN.match(self._text, start, end):
             start = _end_of(_LEAD, shape, start, end)
         if shape[start : start + 1] in ("(", _WORD):
-            start = _end_of(_LIST_NUMBER, self._text, start, end)
+            after = _end_of(_LIST_NUMBER, self._text, start, end)
+            start = start if shape[after : after + 1] == _REST else after
         while start < end and self._is_stray(start, start, end):
             start += 1
         while start < end:

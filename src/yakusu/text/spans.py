@@ -58,7 +58,7 @@ _SPAN = pattern(
     # The look-ahead lets the scan pass quickly over the kana and kanji that start no span.
     f"(?=[^ぁ-ー一-鿿、。]|[{quantities.STARTERS}])(?:(?P<quantity>{_QUANTITY})"
     f"|(?P<symbol>(?:{_KAOMOJI}|{_SYMBOL})++)"
-    f"|(?<![^ 。!?]){QUESTION_OR_ANSWER}"
+    rf"|(?<!\w){QUESTION_OR_ANSWER}"
     f"|(?:{_ATOM})(?:(?: [-&/+=] |[,.]? +|)(?!{quantities.COUNTED_NUMBER})(?:{_ATOM}))*+)"
 )
 
