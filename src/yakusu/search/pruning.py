@@ -6,7 +6,7 @@ from yakusu.search.types import Row
 
 # A runner-up that overtakes its leader nearly always does so within a few tokens.
 _PATIENCE = 6
-_EARLY_STEPS, _TAPER = 8, 0.2
+_EARLY_STEPS, _TAPER = 8, 0.4
 
 
 def margin_at(step: int, margin: float) -> float:
