@@ -20,12 +20,12 @@ class Connection(HttpToolsProtocol):
     _head_bytes: int | None = None  # so far, while a head is arriving
     _in_body = False
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         # The piece in which a head begins is not counted, as it may end an earlier request.
         if self._head_bytes is not None:
             self._head_bytes += len(data)
         if not self._in_body:
-            head, blank, rest = data.partition(b"\r\n\r\n")
+            head, blank, rest = bytes(data).partition(b"\r\n\r\n")
             data = _UPGRADE.sub(b"", head) + blank + rest
         super().data_received(data)
         if (self._head_bytes or 0) > _MAX_HEAD_BYTES and not self.transport.is_closing():
