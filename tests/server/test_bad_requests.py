@@ -121,7 +121,10 @@ def exchange(client, data):
         (b"nonsense\r\n\r\n", 400),
         (b"POST /translate?q=" + b"x" * 70_000 + b" HTTP/1.1\r\n\r\n", 400),
         (b"GET / HTTP/1.1\r\nEndless: " + b"x" * 2**20, 400),
-        (b"POST /translate HTTP/1.1\r\nContent-Length: 999999999999\r\n\r\n", 413),
+        (
+            b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999999\r\n\r\n",
+            413,
+        ),
     ],
     ids=["not HTTP", "long URL", "endless header", "announced size"],
 )
@@ -131,5 +134,5 @@ def test_bad_heads(client, data, status):
 
 def test_a_stalled_body_is_given_up(serve):
     client = serve(limits=Limits(body_seconds=0.05))
-    stalled = b"POST /translate HTTP/1.1\r\nContent-Length: 9\r\n\r\nq="
+    stalled = b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nq="
     assert exchange(client, stalled) == (408, ["error"])

@@ -55,7 +55,7 @@ def test_a_whole_life(server, connect, translator, until):
 def test_a_second_interrupt_stops_at_once(server, connect, until):
     client = connect(address(server))
     with socket.create_connection(("127.0.0.1", client.base_url.port)) as stalled:
-        stalled.sendall(b"POST /translate HTTP/1.1\r\nContent-Length: 9\r\n\r\n")
+        stalled.sendall(b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
         assert client.get("/health").is_success
         server.send_signal(signal.SIGINT)
         until(lambda: is_closed(server))
