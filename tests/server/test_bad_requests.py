@@ -119,7 +119,7 @@ def exchange(client, data):
     ("data", "status"),
     [
         (b"nonsense\r\n\r\n", 400),
-        (b"POST /translate?q=" + b"x" * 70_000 + b" HTTP/1.1\r\n\r\n", 400),
+        (b"POST /translate?q=" + b"x" * 70_000 + b" HTTP/1.1\r\nHost: localhost\r\n\r\n", 400),
         (b"GET / HTTP/1.1\r\nEndless: " + b"x" * 2**20, 400),
         (
             b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999999\r\n\r\n",
