@@ -9,9 +9,8 @@ from timing import report, timed
 
 from yakusu import Translator
 from yakusu.corpus import read_pairs
-from yakusu.engine import Engine
 from yakusu.models import build
-from yakusu.models.stepper import TorchStepper
+from yakusu.models.stepper import torch_engine
 from yakusu.runtime.folder import ModelFolder, read_lexicon
 from yakusu.training.run_folder import RunFolder
 
@@ -20,9 +19,7 @@ def in_fp32(run):
     folder = ModelFolder.open(run)
     network = build(folder.config).eval()
     network.load_state_dict(RunFolder(run).load()[1]["weights"])
-    return Translator(
-        Engine(TorchStepper(network), folder.vocabularies(), lexicon=read_lexicon(folder.path))
-    )
+    return Translator(torch_engine(network, folder.vocabularies(), read_lexicon(folder.path)))
 
 
 def main():

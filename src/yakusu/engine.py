@@ -14,6 +14,7 @@ from yakusu.text.vocabulary import EOS, PAD, SLOT_IDS, UNKNOWN, Vocabularies
 
 # A batch is as large as keeps its tensors in the processor's cache, and a wide beam in memory.
 _BATCH_TOKENS = 800
+_GPU_BATCH_TOKENS = 8000  # it takes as long to start a small step as a large one
 _BATCH_ROWS = 1024
 _TOKENS_WORTH_A_THREAD = 24
 _SLOT_TOKENS = dict(zip(SLOTS, SLOT_IDS, strict=True))
@@ -39,9 +40,11 @@ class Engine:
         vocabularies: Vocabularies,
         threads: int = 1,
         lexicon: Lexicon | None = None,
+        on_gpu: bool = False,
     ) -> None:
         self.stepper, self.vocabularies = stepper, vocabularies
         self.threads, self.lexicon = threads, lexicon
+        self._batch_tokens = _GPU_BATCH_TOKENS if on_gpu else _BATCH_TOKENS
         target = vocabularies.target
         reserved = [slice(PAD, UNKNOWN + 1), slice(SLOT_IDS.start, SLOT_IDS.stop)]
         self.alphabet = Alphabet(EOS, reserved, frozenset(target.blanks()), target.decode)
@@ -108,9 +111,9 @@ class Engine:
         """Indices, longest first. The last batches shrink, so that the threads finish together."""
         order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
         batches, start, left = [], 0, sum(lengths)
-        least = min(max(left // self.threads, _TOKENS_WORTH_A_THREAD), _BATCH_TOKENS // 2)
+        least = min(max(left // self.threads, _TOKENS_WORTH_A_THREAD), self._batch_tokens // 2)
         while start < len(order):
-            tokens = min(max(left // self.threads, least), _BATCH_TOKENS)
+            tokens = min(max(left // self.threads, least), self._batch_tokens)
             size = max(min(-(-tokens // lengths[order[start]]), _BATCH_ROWS // width), 1)
             batches.append(order[start : start + size])
             start, left = start + size, left - sum(lengths[index] for index in batches[-1])

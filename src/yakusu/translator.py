@@ -13,7 +13,6 @@ from yakusu.hardware import usable_cores
 from yakusu.results import Translation, assemble
 from yakusu.runtime.folder import ModelFolder, ModelName, read_lexicon
 from yakusu.search.strategies import Options
-from yakusu.search.types import Stepper
 from yakusu.text.glossary import Glossary
 from yakusu.text.layout import Layout, lay_out
 from yakusu.text.marked import Marked
@@ -67,10 +66,7 @@ class Translator:
         else:
             folder = ModelFolder.open(model)
             self._recipe["model"] = model and folder.path
-            stepper = _stepper(folder, device)
-            self.engine = Engine(
-                stepper, folder.vocabularies(), threads or usable_cores(), read_lexicon(folder.path)
-            )
+            self.engine = _engine(folder, device, threads)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle names the model rather than holding it, so it is cheap to send to a worker."""
@@ -169,19 +165,21 @@ def _translations(outcomes: list[Outcome]) -> list[str]:
     return [outcome.translation for outcome in outcomes]
 
 
-def _stepper(folder: ModelFolder, device: str) -> Stepper:
+def _engine(folder: ModelFolder, device: str, threads: int | None) -> Engine:
+    vocabularies, lexicon = folder.vocabularies(), read_lexicon(folder.path)
     if device == "cpu":
         from yakusu.runtime.onnx import OnnxStepper
 
-        return OnnxStepper(folder.path)
+        return Engine(OnnxStepper(folder.path), vocabularies, threads or usable_cores(), lexicon)
     from yakusu.extras import require
 
     require("train", f"the device {device!r}")
     from yakusu.models.device import find_device
-    from yakusu.models.stepper import TorchStepper
+    from yakusu.models.stepper import torch_engine
     from yakusu.models.storage import load_network
 
-    return TorchStepper(load_network(folder).to(find_device(device)))
+    network = load_network(folder).to(find_device(device))
+    return torch_engine(network, vocabularies, lexicon, threads or 1)
 
 
 def _read(pairs: Pairs) -> Iterable[tuple[str, str]]:

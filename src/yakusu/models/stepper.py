@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from yakusu.engine import Engine
 from yakusu.models.base import Network, Rows
 from yakusu.runtime.stepper import NetworkStepper, Tensors
 from yakusu.search.types import Floats, Ints
+from yakusu.text.lexicon import Lexicon
+from yakusu.text.vocabulary import Vocabularies
 
 
 class TorchStepper(NetworkStepper):
@@ -29,3 +32,11 @@ class TorchStepper(NetworkStepper):
 
     def _tensor(self, indices: Ints) -> Tensor:
         return torch.from_numpy(indices).to(self._device)
+
+
+def torch_engine(
+    network: Network, vocabularies: Vocabularies, lexicon: Lexicon | None, threads: int = 1
+) -> Engine:
+    """One thread suits it, since PyTorch spreads each step over the cores or the GPU."""
+    on_gpu = network.output.weight.is_cuda
+    return Engine(TorchStepper(network), vocabularies, threads, lexicon, on_gpu)
