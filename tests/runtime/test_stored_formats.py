@@ -59,3 +59,18 @@ def test_a_run_adapted_from_the_first_bundled_model_resumes(tmp_path):
     del plan["identity"]["--teacher"]
     path.write_text(json.dumps(plan | {"format": 1}))
     assert [row["step"] for row in adapt(2)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("checkpoint", [True, False])
+def test_a_run_adapted_from_a_bundled_model_of_another_shape_goes_on(tmp_path, checkpoint):
+    earlier = str(STORED / "format-2-transformer")
+    Job([Corpus(PAIRS)], tmp_path, Budget(steps=1), start_from=earlier).run()
+    plan = json.loads((path := tmp_path / "training/run.json").read_text())
+    plan["identity"]["--from"] = "bundled"
+    path.write_text(json.dumps(plan))
+    if not checkpoint:
+        (tmp_path / "training/checkpoint.safetensors").unlink()
+    history = Job([Corpus(PAIRS)], tmp_path, Budget(steps=2), start_from="bundled").run()
+    assert [row["step"] for row in history] == ([0, 1, 2] if checkpoint else [0, 2])
+    begun_from = ModelFolder.open(earlier if checkpoint else None)
+    assert ModelFolder.open(tmp_path).config == begun_from.config

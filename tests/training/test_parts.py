@@ -12,6 +12,7 @@ from yakusu.errors import YakusuError
 from yakusu.models.dropout import Dropout
 from yakusu.text.slots import SLOT
 from yakusu.text.vocabulary import Vocabulary
+from yakusu.training import preparation
 from yakusu.training.budget import rate_factor
 from yakusu.training.examples import Examples
 from yakusu.training.loss import output_loss
@@ -57,7 +58,8 @@ def test_a_stream_follows_the_weights_and_covers_a_light_corpus_before_repeating
     rows = [
         (n // 100, [n + 3] * rng.randint(1, 9), [n + 3] * rng.randint(1, 9)) for n in range(200)
     ]
-    examples, met = Examples.collect(rows), Counter()
+    examples = Examples.collect((n, ja + en, [len(ja), len(en)]) for n, ja, en in rows)
+    met = Counter()
     for indices in itertools.takewhile(
         lambda _: met.total() < 900, examples.stream([2, 0.25], 60, 1)
     ):
@@ -102,7 +104,15 @@ def test_settings_fit_the_corpus_and_the_budget():
 
 
 @pytest.mark.parametrize(
-    "changes", [{"wdith": 8}, {"width": 30}, {"dropout": 1.5}, {"heads": "4"}, {"batch_tokens": 0}]
+    "changes",
+    [
+        {"wdith": 8},
+        {"width": 30},
+        {"dropout": 1.5},
+        {"heads": "4"},
+        {"batch_tokens": 0},
+        {"compile": 1},
+    ],
 )
 def test_a_bad_config_is_refused(changes):
     with pytest.raises(YakusuError, match="--config"):
@@ -114,19 +124,22 @@ def test_a_vocabulary_grows_to_hold_its_characters():
     assert len(Vocabulary.learn(sentences, 310, spaced=False, threads=1)) > 500
 
 
-def test_sampled_copies_spell_the_same_pair_in_other_pieces():
-    pairs, dropped = toy_pairs(50), Counter()
+def test_sampled_copies_cut_the_japanese_in_other_ways_however_many_workers_do_it(monkeypatch):
+    pairs, dropped = [(ja.rstrip("。"), en) for ja, en in toy_pairs(50)], Counter()
+    monkeypatch.setattr(preparation, "_SHARE", 40)
+    monkeypatch.setattr(preparation, "_WORTH_A_WORKER", 40)
 
-    def targets():
-        preparation = Preparation([Corpus(pairs)], 50, seed=1)
-        vocabularies = preparation.learn_vocabularies(ModelConfig(), 1)
-        batch = preparation.examples(vocabularies, 4, dropped).batch(np.arange(200))
-        return vocabularies.target, [tuple(row) for row in batch.target.tolist()]
+    def sides(workers):
+        prepared = Preparation([Corpus(pairs)], 50, seed=1)
+        vocabularies = prepared.learn_vocabularies(ModelConfig(), 1)
+        batch = prepared.examples(vocabularies, 4, workers, dropped).batch(np.arange(200))
+        return vocabularies, [[tuple(row) for row in side.tolist()] for side in batch]
 
-    vocabulary, rows = targets()
-    assert list(map(vocabulary.decode, rows)) == [en for _, en in pairs for _ in range(4)]
-    assert len(set(rows)) > 50 and not dropped
-    assert targets()[1] == rows
+    vocabularies, (sources, targets) = sides(1)
+    assert list(map(vocabularies.source.decode, sources)) == [p[0] for p in pairs for _ in "1234"]
+    assert list(map(vocabularies.target.decode, targets)) == [p[1] for p in pairs for _ in "1234"]
+    assert len(set(sources)) > 50 >= len(set(targets)) and not dropped
+    assert sides(2)[1] == [sources, targets]
 
 
 def test_dropout_keeps_the_mean_and_follows_the_seed():

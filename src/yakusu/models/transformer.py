@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from yakusu.config import MAX_TOKENS, ModelConfig
 from yakusu.models.base import Network, Rows, Step, Tensors, attend, padding_bias
@@ -32,7 +33,9 @@ def join_heads(x: Tensor) -> Tensor:
 
 def fused_context(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
     keys, values = (part.expand(-1, queries.shape[1], -1, -1) for part in (keys.mT, values))
-    return join_heads(nn.functional.scaled_dot_product_attention(queries, keys, values, bias))
+    # Not cuDNN's kernel, which is built anew for each shape, and batches have hundreds.
+    with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+        return join_heads(nn.functional.scaled_dot_product_attention(queries, keys, values, bias))
 
 
 class Block(nn.Module):

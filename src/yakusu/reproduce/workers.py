@@ -1,33 +1,29 @@
 """Running tasks side by side, each in a process that does not outlive the command."""
 
 import io
-import multiprocessing
-import os
 import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, redirect_stderr, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any
 
 from yakusu.errors import YakusuError
+from yakusu.processes import SPAWN, handling, stop_with_parent, uninterrupted
 
 Task = Callable[[], None]
 
 
 def terminable() -> AbstractContextManager[None]:
     """Treat SIGTERM as Ctrl-C, so that clean-up runs for either."""
-    return _handling(signal.SIGTERM, signal.default_int_handler)
+    return handling(signal.SIGTERM, signal.default_int_handler)
 
 
 def run_together(tasks: Mapping[str, Task]) -> None:
     """The first task to fail stops the others, and its error is raised here."""
     running: dict[Connection, BaseProcess] = {}
     try:
-        # Workers inherit this, so Ctrl-C cannot break into their start with a traceback.
-        with _handling(signal.SIGINT, signal.SIG_IGN):
+        with uninterrupted():
             running.update(map(_start, tasks))
         for pipe, task in zip(running, tasks.values(), strict=True):
             pipe.send(task)
@@ -40,28 +36,14 @@ def run_together(tasks: Mapping[str, Task]) -> None:
         for process in running.values():
             process.terminate()
         # A second Ctrl-C must not end the command while its workers are still saving.
-        with _handling(signal.SIGINT, signal.SIG_IGN):
+        with uninterrupted():
             for process in running.values():
                 process.join()
 
 
-@contextmanager
-def _handling(number: signal.Signals, handler: Any) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(number, handler)
-    try:
-        yield
-    finally:
-        signal.signal(number, previous)
-
-
 def _start(name: str) -> tuple[Connection, BaseProcess]:
-    # A fork would copy PyTorch's thread pools and CUDA state, which do not survive it.
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(theirs, name), name=name)
+    ours, theirs = SPAWN.Pipe()
+    process = SPAWN.Process(target=_work, args=(theirs, name), name=name)
     with theirs:
         process.start()
     return ours, process
@@ -91,7 +73,7 @@ class _Labelled(io.StringIO):
 
 
 def _work(pipe: Connection, name: str) -> None:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    stop_with_parent()
     outcome: BaseException | None = None
     # Either error means that the parent has gone, and that nobody is left to tell.
     with suppress(EOFError, ConnectionError):
@@ -102,10 +84,3 @@ def _work(pipe: Connection, name: str) -> None:
         except (YakusuError, OSError, KeyboardInterrupt) as error:
             outcome = error
         pipe.send(outcome)
-
-
-def _stop_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)

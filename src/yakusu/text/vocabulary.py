@@ -61,10 +61,6 @@ class Vocabulary:
         """Token ids, with EOS at the end."""
         return [*self._processor.encode(text), EOS]
 
-    def sample(self, text: str) -> list[int]:
-        """Like `encode`, with one of the other ways to cut the text, the likelier more often."""
-        return [*self._processor.encode(text, enable_sampling=True, alpha=0.3, nbest_size=-1), EOS]
-
     def encode_all(self, texts: list[str], threads: int) -> list[list[int]]:
         if len(texts) < _WORTH_THREADS:
             return [self.encode(text) for text in texts]

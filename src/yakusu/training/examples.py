@@ -49,13 +49,13 @@ class Examples:
         self._starts = (self.lengths.cumsum() - self.lengths.ravel()).reshape(-1, 2)
 
     @classmethod
-    def collect(cls, rows: Iterable[tuple[int, list[int], list[int]]]) -> Self:
-        """From (corpus number, source ids, target ids)."""
+    def collect(cls, parts: Iterable[tuple[int, Sequence[int], Sequence[int]]]) -> Self:
+        """From stretches of a corpus: its number, their tokens and their lengths, both flat."""
         tokens, lengths, corpora = array("i"), array("i"), array("i")
-        for corpus, source, target in rows:
-            tokens.extend(source + target)
-            lengths.extend((len(source), len(target)))
-            corpora.append(corpus)
+        for corpus, more_tokens, more_lengths in parts:
+            tokens.extend(more_tokens)
+            lengths.extend(more_lengths)
+            corpora.extend(itertools.repeat(corpus, len(more_lengths) // 2))
         return cls(np.asarray(tokens), np.asarray(lengths).reshape(-1, 2), np.asarray(corpora))
 
     @classmethod

@@ -66,7 +66,7 @@ class Job:
             torch.set_num_threads(self.threads or max(usable_cores() // team.neighbours, 1))
             self._monitor = Monitor(quiet=not team.leads)
             with folder.claimed() if team.leads else nullcontext():
-                if team.leads and not folder.settings(identity):
+                if team.leads and not self._has_begun(folder, identity):
                     prepared, lexicon = self._prepare(identity, team), self._lexicon()
                     self._let_go_of_text()  # first, since saving copies the examples
                     folder.begin(identity, *prepared, lexicon)
@@ -113,6 +113,12 @@ class Job:
             "--config": read_config(self.config) if self.config else {},
         }
 
+    def _has_begun(self, folder: RunFolder, identity: dict[str, Any]) -> bool:
+        """With no checkpoint yet, a run from the bundled model starts over: that may be new."""
+        if not folder.settings(identity):
+            return False
+        return folder.has_checkpoint or identity["--from"] != "bundled"
+
     def _prepare(
         self, identity: dict[str, Any], team: Team
     ) -> tuple[Settings, Vocabularies, Examples]:
@@ -130,14 +136,15 @@ class Job:
             teacher = Translator(self._teacher.path, threads=self.threads, device=str(team.device))
             corpora = [distilled(corpus, teacher) for corpus in corpora]
         self._monitor.say("Preparing the data.")
+        cores = self.threads or usable_cores()  # the rest of a team is waiting
         preparation = Preparation(corpora, settings.vocabulary_sample, self.seed)
         if self._base:
             vocabularies = self._base.vocabularies()
         else:
-            vocabularies = preparation.learn_vocabularies(settings.model, torch.get_num_threads())
+            vocabularies = preparation.learn_vocabularies(settings.model, cores)
         source, target = map(len, vocabularies)
         model = replace(settings.model, source_vocabulary=source, target_vocabulary=target)
-        examples = preparation.examples(vocabularies, settings.subword_samples, self.dropped)
+        examples = preparation.examples(vocabularies, settings.subword_samples, cores, self.dropped)
         self._require_rows(len(examples))
         self._monitor.dropped(self.dropped)
         self._monitor.say(f"Training on {len(examples) // settings.subword_samples:,} pairs.")
@@ -170,7 +177,7 @@ class Job:
         vocabularies, examples = folder.data()
         weights = [corpus.weight for corpus in self.corpora]
         torch.manual_seed(self.seed)
-        if self._base:
+        if self._base and not folder.has_checkpoint:
             network = load_network(self._base, settings.dropout)
         else:
             network = build(settings.model, settings.dropout)

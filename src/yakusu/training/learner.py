@@ -11,6 +11,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from yakusu.errors import YakusuError
 from yakusu.models.base import Network
+from yakusu.models.transformer import Block
 from yakusu.training.examples import Batch
 from yakusu.training.loss import output_loss
 from yakusu.training.optimiser import Optimiser
@@ -49,6 +50,11 @@ class Learner:
         self.network, self.team = network.to(team.device).eval(), team
         # A whole copy in bfloat16 spares the casts that autocast would make around each product.
         self.working = copy.deepcopy(self.network).to(fast_dtype(team.device)).train()
+        if settings.compile and team.device.type == "cuda":
+            # Block by block, so that all the layers share a few compilations.
+            for block in self.working.modules():
+                if isinstance(block, Block):
+                    block.compile(dynamic=True)
         self._objective: nn.Module = Objective(self.working, settings.label_smoothing)
         self._alone: Callable[[], AbstractContextManager[None]] = nullcontext
         if team.size > 1:
@@ -56,8 +62,8 @@ class Learner:
             self._alone = self._objective.no_sync
         self.optimiser = Optimiser(self.network, self.working, settings)
 
-    def find_gradient(self, batches: Sequence[Batch]) -> tuple[float, int]:
-        """Of the loss per token over the whole team's batches. Returns that loss and the tokens."""
+    def find_gradient(self, batches: Sequence[Batch]) -> tuple[Tensor, int]:
+        """Of the loss per token over the team's batches. Returns our part of it, and the tokens."""
         (tokens,) = self.team.total([sum(batch.tokens for batch in batches)])
         total = torch.zeros((), device=self.team.device)
         for batch in batches:
@@ -65,12 +71,14 @@ class Learner:
                 loss = self._objective(batch.to(self.team.device)) / tokens
                 (loss * self.team.size).backward()  # the team averages its gradients
             total += loss.detach()
-        return self.team.total([float(total)])[0], int(tokens)
+        return total, int(tokens)
 
     def step(self, batches: Sequence[Batch], rate_factor: float) -> tuple[float, int]:
-        loss, tokens = self.find_gradient(batches)
-        _require_finite(math.isfinite(loss))
+        part, tokens = self.find_gradient(batches)
         self.optimiser.step(rate_factor)
+        # Read last, since that waits for a GPU, which would then idle while the update is queued.
+        (loss,) = self.team.total([float(part)])
+        _require_finite(math.isfinite(loss))
         return loss, tokens
 
     def weights(self) -> dict[str, Tensor]:

@@ -18,7 +18,7 @@ class _OutputLoss(torch.autograd.Function):
         ctx: Any, hidden: Tensor, weight: Tensor, bias: Tensor, target: Tensor, smoothing: float
     ) -> Tensor:
         # hidden [N, D], weight [V, D], bias [V], target [N]
-        chunk = 512 if hidden.is_cpu else 16_384
+        chunk = 512 if hidden.is_cpu else 65_536
         real = (target != PAD).to(hidden)[:, None]
         weight_grad = torch.zeros_like(weight)
         bias_grad = torch.zeros_like(bias, dtype=torch.float32)

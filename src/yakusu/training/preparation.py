@@ -6,21 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sentencepiece import set_random_generator_seed
-
 from yakusu.config import ModelConfig
 from yakusu.corpus import source_key
 from yakusu.corpus.table import Pair
+from yakusu.processes import mapped
 from yakusu.text.script import has_japanese
 from yakusu.text.vocabulary import Vocabularies, Vocabulary
 from yakusu.training.examples import Examples
-from yakusu.training.masking import mask_pair, plain_pair
+from yakusu.training.masking import mask_pair
 from yakusu.training.terms import find_terms
+from yakusu.training.tokenising import Share, Tokeniser
 from yakusu.translator import Translator
 
 MAX_CHARACTERS = 1000
-MAX_PAIR_TOKENS = 128
-_MAX_LENGTH_RATIO = 4
+_SHARE, _WORTH_A_WORKER = 30_000, 60_000  # in examples
 
 
 @dataclass
@@ -90,35 +89,22 @@ class Preparation:
             Vocabulary.learn(targets, model.target_vocabulary, spaced=True, threads=threads),
         )
 
-    def examples(self, vocabularies: Vocabularies, copies: int, dropped: Counter[str]) -> Examples:
-        set_random_generator_seed(self._rng.getrandbits(31))
-        return Examples.collect(
-            (number, source, target)
+    def examples(
+        self, vocabularies: Vocabularies, copies: int, workers: int, dropped: Counter[str]
+    ) -> Examples:
+        size = max(_SHARE // copies, 1)
+        shares = [
+            (number, Share(corpus.pairs[start : start + size], self._rng.getrandbits(31)))
             for number, corpus in enumerate(self._corpora)
-            for pair in corpus.pairs
-            for source, target in self._tokenise(pair, vocabularies, copies, dropped)
-        )
+            for start in range(0, len(corpus.pairs), size)
+        ]
+        worth = sum(len(share.pairs) for _, share in shares) * copies // _WORTH_A_WORKER
+        tokeniser = Tokeniser(vocabularies, {} if vocabularies.imported else self._terms, copies)
+        parts = mapped(tokeniser.tokenise, (share for _, share in shares), min(workers, worth))
 
-    def _tokenise(
-        self, pair: Pair, vocabularies: Vocabularies, copies: int, dropped: Counter[str]
-    ) -> Iterator[tuple[list[int], list[int]]]:
-        for copy in range(copies):
-            if vocabularies.imported:
-                japanese, english = plain_pair(*pair)
-            else:
-                japanese, english = mask_pair(*pair, self._terms, self._rng)
-            cut = Vocabulary.sample if copy else Vocabulary.encode
-            source, target = cut(vocabularies.source, japanese), cut(vocabularies.target, english)
-            if not (fault := _fault(len(source), len(target))):
-                yield source, target
-            elif copy == 0:
-                dropped[fault] += 1
-                return
+        def counted() -> Iterator[tuple[int, Sequence[int], Sequence[int]]]:
+            for (number, _), part in zip(shares, parts, strict=True):
+                dropped.update(part.dropped)
+                yield number, part.tokens, part.lengths
 
-
-def _fault(*lengths: int) -> str | None:
-    if max(lengths) > MAX_PAIR_TOKENS:
-        return f"over {MAX_PAIR_TOKENS} tokens"
-    if max(lengths) > _MAX_LENGTH_RATIO * min(lengths) + 8:
-        return "one side far longer than the other"
-    return None
+        return Examples.collect(counted())

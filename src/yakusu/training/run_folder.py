@@ -20,7 +20,7 @@ from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.examples import Examples
 from yakusu.training.settings import Settings
 
-FORMAT = 2
+FORMAT = 3
 _LOCK = "yakusu.lock"
 # Format 1 named the bundled model by its checksum, as it does any other.
 _FIRST_BUNDLED = 3788795194
@@ -76,6 +76,10 @@ class RunFolder:
         finally:
             lock.release()
 
+    @property
+    def has_checkpoint(self) -> bool:
+        return self._checkpoint.exists()
+
     def _is_run(self) -> bool:
         return self._plan.exists() and self._examples.exists()
 
@@ -128,7 +132,7 @@ class RunFolder:
 
     def load(self) -> tuple[Position, Tensors]:
         tensors: Tensors = {}
-        if not self._checkpoint.exists():
+        if not self.has_checkpoint:
             return Position(), tensors
         with self._reading(self._checkpoint), safe_open(self._checkpoint, "pt") as file:
             for key in file.keys():  # noqa: SIM118

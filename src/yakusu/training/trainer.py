@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from yakusu.models.base import Network
+from yakusu.processes import handling
 from yakusu.training.budget import Budget, rate_factor
 from yakusu.training.examples import Batch
 from yakusu.training.learner import Learner
@@ -31,14 +32,11 @@ _CLEARLY_BETTER = 0.5
 def _deferred_signals() -> Iterator[threading.Event]:
     """Turn Ctrl-C and SIGTERM into an event, so that a step is never cut in half."""
     asked = threading.Event()
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
-    previous = {number: signal.signal(number, lambda *_: asked.set()) for number in numbers}
-    try:
+    with (
+        handling(signal.SIGINT, lambda *_: asked.set()),
+        handling(signal.SIGTERM, lambda *_: asked.set()),
+    ):
         yield asked
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
 
 
 @dataclass
