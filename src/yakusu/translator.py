@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack, overload
 
 from yakusu.engine import Engine, Outcome
 from yakusu.errors import YakusuError
-from yakusu.hardware import usable_cores
+from yakusu.hardware import meanwhile, usable_cores
 from yakusu.results import Translation, assemble
 from yakusu.runtime.folder import ModelFolder, ModelName, read_lexicon
 from yakusu.search.strategies import Options
@@ -166,11 +166,13 @@ def _translations(outcomes: list[Outcome]) -> list[str]:
 
 
 def _engine(folder: ModelFolder, device: str, threads: int | None) -> Engine:
-    vocabularies, lexicon = folder.vocabularies(), read_lexicon(folder.path)
     if device == "cpu":
+        threads = threads or usable_cores()
+        vocabularies = meanwhile(folder.vocabularies, threads)  # which loads without the GIL
         from yakusu.runtime.onnx import OnnxStepper
 
-        return Engine(OnnxStepper(folder.path), vocabularies, threads or usable_cores(), lexicon)
+        stepper = OnnxStepper(folder.path, threads)
+        return Engine(stepper, vocabularies(), threads, read_lexicon(folder.path))
     from yakusu.extras import require
 
     require("train", f"the device {device!r}")
@@ -179,7 +181,7 @@ def _engine(folder: ModelFolder, device: str, threads: int | None) -> Engine:
     from yakusu.models.storage import load_network
 
     network = load_network(folder).to(find_device(device))
-    return torch_engine(network, vocabularies, lexicon, threads or 1)
+    return torch_engine(network, folder.vocabularies(), read_lexicon(folder.path), threads or 1)
 
 
 def _read(pairs: Pairs) -> Iterable[tuple[str, str]]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from yakusu.hardware import meanwhile
 from yakusu.runtime.folder import ENCODER_GRAPH, STEP_GRAPH
 from yakusu.runtime.stepper import MEMORY, NetworkStepper, Tensors
 from yakusu.search.types import Ints
@@ -31,8 +32,9 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
 
 
 class OnnxStepper(NetworkStepper):
-    def __init__(self, folder: Path) -> None:
-        self._encoder, self._step = _session(folder / ENCODER_GRAPH), _session(folder / STEP_GRAPH)
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        step = meanwhile(lambda: _session(folder / STEP_GRAPH), threads)
+        self._encoder, self._step = _session(folder / ENCODER_GRAPH), step()
         self._inputs = [port.name for port in self._step.get_inputs()]
         self._outputs = [port.name for port in self._step.get_outputs()]
         self._memory_count = sum(name.startswith(MEMORY) for name in self._inputs)
