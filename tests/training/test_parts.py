@@ -111,7 +111,6 @@ def test_settings_fit_the_corpus_and_the_budget():
         {"dropout": 1.5},
         {"heads": "4"},
         {"batch_tokens": 0},
-        {"compile": 1},
     ],
 )
 def test_a_bad_config_is_refused(changes):

@@ -11,7 +11,6 @@ from torch.nn.parallel import DistributedDataParallel
 
 from yakusu.errors import YakusuError
 from yakusu.models.base import Network
-from yakusu.models.transformer import Block
 from yakusu.training.examples import Batch
 from yakusu.training.loss import output_loss
 from yakusu.training.optimiser import Optimiser
@@ -50,11 +49,6 @@ class Learner:
         self.network, self.team = network.to(team.device).eval(), team
         # A whole copy in bfloat16 spares the casts that autocast would make around each product.
         self.working = copy.deepcopy(self.network).to(fast_dtype(team.device)).train()
-        if settings.compile and team.device.type == "cuda":
-            # Block by block, so that all the layers share a few compilations.
-            for block in self.working.modules():
-                if isinstance(block, Block):
-                    block.compile(dynamic=True)
         self._objective: nn.Module = Objective(self.working, settings.label_smoothing)
         self._alone: Callable[[], AbstractContextManager[None]] = nullcontext
         if team.size > 1:

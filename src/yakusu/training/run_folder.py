@@ -20,7 +20,7 @@ from yakusu.text.vocabulary import Vocabularies
 from yakusu.training.examples import Examples
 from yakusu.training.settings import Settings
 
-FORMAT = 3
+FORMAT = 2
 _LOCK = "yakusu.lock"
 # Format 1 named the bundled model by its checksum, as it does any other.
 _FIRST_BUNDLED = 3788795194

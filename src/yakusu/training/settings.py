@@ -37,7 +37,6 @@ class Settings:
     vocabulary_sample: int = 100_000
     # Copies of each pair. In all but the first, the Japanese is cut into subwords at random.
     subword_samples: int = 1
-    compile: bool = False  # a Transformer's blocks, on a GPU
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
@@ -52,7 +51,8 @@ class Settings:
             table = model if key in model else own
             if key not in table:
                 raise YakusuError(f"--config: {key} is not one of {', '.join([*model, *own])}")
-            if not _fits(key, value, type(table[key])):
+            fits = type(value) in (int, type(table[key]))
+            if not (fits and (0 <= value < 1 if key in _SHARES else value > 0)):
                 raise YakusuError(f"--config: {key} cannot be {value!r}")
             table[key] = type(table[key])(value)
         if model["width"] % (2 * model["heads"]) or model["cache_heads"] not in (1, model["heads"]):
@@ -60,12 +60,6 @@ class Settings:
                 "--config: width must be a multiple of twice heads, and cache_heads 1 or heads"
             )
         return replace(self, model=replace(self.model, **model), **own)
-
-
-def _fits(key: str, value: Any, kind: type) -> bool:
-    if kind is bool:
-        return type(value) is bool
-    return type(value) in (int, kind) and (0 <= value < 1 if key in _SHARES else value > 0)
 
 
 def read_config(path: Path) -> dict[str, Any]:
